@@ -1,0 +1,97 @@
+"""Numbers as people write them.
+
+Each spelling is rewritten as text and converted once, so that 1.1% is the very same double as 0.011,
+which 1.1 / 100 is not.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from scoring.data import Flags, Floats
+from scoring.reading.cells import Cells, filled, flags, matching, rewritten, word_positions
+from scoring.reading.table import Column
+
+NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
+PERCENT = r"^(?P<digits>[^eE]*?)(?:[eE]\+?(?P<power>-?\d{1,4}))?[\s\pZ]*%$"
+MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "?")
+INFINITE = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
+
+
+@dataclass(frozen=True)
+class Numbers:
+    values: Floats  # NaN where the cell is not a number
+    percents: Flags
+    ambiguous: Flags
+
+
+def parse_numbers(column: Column, percent_power: int | None) -> Numbers:
+    """`percent_power` is the power of ten that a percent sign stands for, or None if it has no place."""
+    cells = column.cells
+    middles = pc.ascii_trim(cells, "0123456789")
+    plain = flags(
+        pc.and_(pc.not_equal(middles, cells), pc.or_(pc.equal(middles, "."), pc.equal(middles, "")))
+    )
+    standard = rewritten(cells, ~plain, lambda others: _respelled(others, percent_power))
+    return Numbers(
+        values=np.asarray(standard.cast(pa.float64())) + 0.0,  # -0 becomes 0
+        percents=flags(pc.ends_with(middles, "%")),
+        ambiguous=_ambiguous(column, middles),
+    )
+
+
+def read_numbers(column: Column, percent_power: int | None = None) -> Numbers:
+    """Numbers that must all be there and finite. A cell at fault is NaN, which later checks pass over."""
+    numbers = parse_numbers(column, percent_power)
+    unusable = ~np.isfinite(numbers.values)
+    if unusable.any():
+        empty = ~filled(column.cells)
+        undefined = ~empty & (word_positions(column.cells, MISSING + INFINITE) >= 0) | np.isinf(
+            numbers.values
+        )
+        column.fault("empty values", empty, "Give a number in each; nothing is filled in for you.")
+        column.fault("missing, NaN or infinite values", undefined, "Give a finite number in each.")
+        column.fault(
+            "values that are not numbers",
+            unusable & ~empty & ~undefined,
+            "Write plain numbers such as 0.25, without units or thousands separators.",
+        )
+    fault_ambiguous(column, numbers)
+    numbers.values[unusable | numbers.ambiguous] = np.nan
+    return numbers
+
+
+def fault_ambiguous(column: Column, numbers: Numbers) -> None:
+    column.fault(
+        "numbers whose comma or point may mark either decimals or thousands",
+        numbers.ambiguous,
+        "Remove the thousands separators, or write these decimals with one more digit.",
+    )
+
+
+def _respelled(cells: Cells, percent_power: int | None) -> Cells:
+    cells = pc.replace_substring(pc.replace_substring(cells, ",", "."), "−", "-")
+    if percent_power is not None:
+        percents = flags(pc.ends_with(cells, "%"))
+        cells = rewritten(cells, percents, lambda found: _with_exponent(found, percent_power))
+    return pc.if_else(pc.match_substring_regex(cells, NUMBER), cells, "nan")
+
+
+def _with_exponent(percents: Cells, power: int) -> Cells:
+    parts = pc.extract_regex(percents, PERCENT)
+    digits, written = pc.struct_field(parts, "digits"), pc.struct_field(parts, "power")
+    powers = pc.add(pc.if_else(pc.equal(written, ""), "0", written).cast(pa.int64()), power)
+    return pc.binary_join_element_wise(digits, powers.cast(pa.string()), "e").fill_null("nan")
+
+
+def _ambiguous(column: Column, middles: Cells) -> Flags:
+    """Cells like 1,826, if no cell shows the mark to be decimal and the separator or a cell suggests not."""
+    found = np.zeros(len(middles), np.bool_)
+    for mark, other in [(",", "."), (".", ",")] if column.separator == ";" else [(",", ".")]:
+        marked = flags(pc.equal(middles, mark))
+        if marked.any() and matching(column.cells.filter(marked), r"^[1-9]\d{0,2}[,.]\d{3}$").all():
+            suggested = matching(column.cells, rf"\d[{other}]\d|^\d{{3}}$").any()
+            found |= marked & (mark == column.separator or suggested)
+    return found

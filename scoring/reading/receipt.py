@@ -1,0 +1,25 @@
+"""Sentences that tell a team what was read."""
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.reading.wording import counted
+
+
+def summary(label: str, values: Floats) -> str:
+    mean = np.sum(values / len(values))  # a sum of scores near the largest double would overflow
+    return f"{label}: mean {mean:.4g}, from {values.min():.4g} to {values.max():.4g}."
+
+
+def certainties(risks: dict[float, Floats]) -> list[str]:
+    zeros, ones = (sum(int((values == bound).sum()) for values in risks.values()) for bound in (0, 1))
+    if not zeros and not ones:
+        return ["No risk is exactly 0 or 1."]
+    return [
+        f"Found {counted(zeros, 'risk')} of exactly 0 and {ones:,} of exactly 1. These have no logit, "
+        "so they distort the calibration slope. If they come from rounding, save the risks with more decimals."
+    ]
+
+
+def percent_signs(count: int, example: str) -> list[str]:
+    return [f"Read {counted(count, 'value')} with a percent sign: {example}."] if count else []

@@ -1,0 +1,105 @@
+"""The files of a risk challenge: truth, risk.csv and its template."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import pandas as pd
+
+from scoring.data import Flags, Floats, Predictions, Truth
+from scoring.reading import receipt
+from scoring.reading.archive import Archive
+from scoring.reading.cohort import LARGEST_CODE, assemble_truth, read_codes, read_cohort, sorted_ids
+from scoring.reading.horizons import heading_for, named_horizon, risk_headings
+from scoring.reading.numbers import read_numbers
+from scoring.reading.roster import Roster
+from scoring.reading.source import Source
+from scoring.reading.subjects import find_names, roster_order
+from scoring.reading.table import Column, Table, read_table
+from scoring.reading.template import blank_csv, unguarded
+from scoring.reading.wording import counted
+
+FILE = "risk.csv"
+
+
+def read_truth(source: Source) -> Truth:
+    table = read_cohort(source, "id", "time", "event")
+    times = table["time"]
+    time = read_numbers(times).values
+    times.fault("negative times", time < 0, "Count time from the start of follow-up.")
+    event = read_codes(
+        table["event"],
+        LARGEST_CODE,
+        "event codes that are not whole numbers from 0",
+        "Write 0 for censored, and 1, 2 and so on for the kinds of event.",
+    )
+    return assemble_truth(table, [table["id"]], time, event, "time", "event")
+
+
+def read_predictions(source: Source, roster: Roster, horizon: float) -> Predictions:
+    def is_header(found: list[str]) -> bool:
+        return "id" in found and any(name == "score" or named_horizon(name, horizon) for name in found)
+
+    archive = Archive(source, FILE, roster.allowance)
+    form = f"id and one of risk, {heading_for(horizon)} or score"
+    table = read_table(archive.required(), roster.allowance, is_header, form)
+    headings = risk_headings(table, horizon)
+    table.note_ignored("id", *(headings.values() or ["score"]))
+    subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's template.")
+    order = roster_order(subjects, roster, table.faults)
+    risks = _read_risks(table, headings)
+    score = None if risks else _read_values(table, [table["score"]])[0]
+    table.faults.refuse_if_any()
+
+    notes = [f"Read {counted(len(table), 'row')} from {table.rows.name}."]
+    if score is None:
+        risks = {years: values[order] for years, values in risks.items()}
+        notes += [receipt.summary(f"{years:g}-year risk", values) for years, values in risks.items()]
+        notes += receipt.certainties(risks)
+    else:
+        score = score[order]
+        notes.append(receipt.summary("Score", score))
+    return Predictions(risks, score, (*notes, *table.notes, *archive.notes(FILE)))
+
+
+def read_template(source: Source) -> pd.DataFrame:
+    table = read_cohort(source, "id")
+    column = table["id"]
+    ids, _ = sorted_ids(table, replace(column, cells=unguarded(column.cells)))
+    table.faults.refuse_if_any()
+    return ids
+
+
+def write_template(ids: pd.DataFrame, horizons: Sequence[float]) -> bytes:
+    return blank_csv(ids, [heading_for(horizon) for horizon in horizons])
+
+
+def _read_values(table: Table, columns: list[Column]) -> list[Floats]:
+    numbers = [read_numbers(column, percent_power=-2) for column in columns]
+    table.notes += receipt.percent_signs(sum(int(each.percents.sum()) for each in numbers), "1.5% is 0.015")
+    return [each.values for each in numbers]
+
+
+def _read_risks(table: Table, headings: dict[float, str]) -> dict[float, Floats]:
+    columns = [table[heading] for heading in headings.values()]
+    risks = _read_values(table, columns)
+    for column, values in zip(columns, risks, strict=True):
+        column.fault("negative risks", values < 0, "A risk is a probability from 0 to 1.")
+        column.fault(
+            "risks above 1, which look like percentages",
+            values > 1,
+            "A risk is a probability from 0 to 1: write 1.5% or 0.015. "
+            "For output on another scale, head the column score.",
+        )
+    for (shorter, earlier), (longer, later) in pairwise(zip(columns, risks, strict=True)):
+        _fault_falling(shorter, longer, later < earlier)
+    return dict(zip(headings, risks, strict=True))
+
+
+def _fault_falling(shorter: Column, longer: Column, rows: Flags) -> None:
+    longer.faults.add(
+        "risks that fall as the horizon grows",
+        rows,
+        lambda row: f"{shorter.describe(row)} then {longer.describe(row)}",
+        "Give cumulative risks: the chance of the outcome by each year, not yearly risks or survival.",
+    )

@@ -1,0 +1,79 @@
+"""A round's ids: all that a reader of predictions may know about the truth."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from scoring.data import Flags, Integers
+from scoring.reading.cells import Cells, as_cells, positions
+from scoring.reading.limits import Allowance, allowance
+from scoring.reading.template import unguarded
+from scoring.reading.wording import quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Roster:
+    """Look-ups are built on first use and never change, so threads can share a roster.
+
+    A name is an entry of the first column: a subject's id, or the exam number that two breasts share.
+    """
+
+    ids: pd.DataFrame
+    other_round: pd.DataFrame | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @cached_property
+    def other(self) -> "Roster | None":
+        return None if self.other_round is None else Roster(self.other_round)
+
+    @property
+    def allowance(self) -> Allowance:
+        """Fits the other round's file too, so that sending that one is refused for the right reason."""
+        return allowance(max(len(self), len(self.other or ())))
+
+    def find_names(self, cells: Cells) -> tuple[Integers, Flags]:
+        """Each cell's place among the names or -1, and whether it took undoing a spreadsheet's changes."""
+        found = positions(cells, self._names)
+        inexact = found < 0
+        if inexact.any():
+            forms, owners = self._short_forms
+            found[inexact] = owners[positions(_short_form(unguarded(cells.filter(inexact))), forms)]
+        return found, inexact & (found >= 0)
+
+    def find_breasts(self, names: Integers, sides: Integers) -> Integers:
+        """The row of each exam's left (0) or right (1) breast, or -1."""
+        return np.where((names >= 0) & (sides >= 0), self._breasts[names, sides], -1)
+
+    def describe(self, row: int) -> str:
+        return " ".join([quoted(self.ids.iloc[row].iloc[0]), *self.ids.iloc[row].iloc[1:]])
+
+    @cached_property
+    def _names(self) -> Cells:
+        return as_cells(self.ids.iloc[:, 0].to_numpy()).unique()
+
+    @cached_property
+    def _short_forms(self) -> tuple[Cells, Integers]:
+        """The distinct short forms and the one name that has each, or -1. A last -1 answers for no form."""
+        unpadded = pc.replace_substring_regex(self._names, r"^0+(\d+(\.0+)?)$", r"\1")
+        encoded = _short_form(unpadded).dictionary_encode()
+        forms = np.asarray(encoded.indices)
+        owners = np.full(len(encoded.dictionary) + 1, -1)
+        owners[forms] = np.where(np.bincount(forms)[forms] == 1, np.arange(len(forms)), -1)
+        return encoded.dictionary, owners
+
+    @cached_property
+    def _breasts(self) -> Integers:
+        rows = np.full((len(self._names), 2), -1)
+        exams = positions(as_cells(self.ids["exam"].to_numpy()), self._names)
+        rows[exams, (self.ids["laterality"] == "r").to_numpy(np.int64)] = np.arange(len(self))
+        return rows
+
+
+def _short_form(names: Cells) -> Cells:
+    """Leading zeros stay: spreadsheets drop them but never add any, so exam 017 is not exam 000017."""
+    return pc.utf8_normalize(pc.replace_substring_regex(names, r"^(\d+)[.,]0+$", r"\1"), "NFC")

@@ -1,0 +1,96 @@
+"""A CSV's columns by heading, with the faults found in them so far."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from scoring.data import Flags
+from scoring.reading.cells import Cells
+from scoring.reading.faults import Faults
+from scoring.reading.grid import TOP_ROWS, Grid, read_grid
+from scoring.reading.limits import Allowance
+from scoring.reading.source import Source
+from scoring.reading.wording import counted, listed, printable, quoted
+from scoring.refusal import Refusal
+
+SYNONYMS = dict.fromkeys(("examid", "exam_id", "exam_number"), "exam")
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    cells: Cells
+    separator: str
+    faults: Faults
+
+    def describe(self, row: int) -> str:
+        return f"{printable(self.name)} {quoted(self.cells[row].as_py())}"
+
+    def fault(self, problem: str, rows: Flags, fix: str) -> None:
+        self.faults.add(problem, rows, self.describe, fix)
+
+
+class Table:
+    def __init__(self, rows: Grid, headings: list[str]) -> None:
+        self.rows = rows
+        self.headings = headings  # "" for a column without one
+        self.faults = Faults(rows.name, rows.lines)
+        self.notes: list[str] = []
+        rows.check_width(len(headings), self.faults)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, heading: str) -> Column:
+        if self.headings.count(heading) > 1:
+            raise Refusal(
+                f"{self.rows.name}: more than one column is headed {quoted(heading)}. Keep only one of them."
+            )
+        return Column(
+            heading, self.rows.column(self.headings.index(heading)), self.rows.separator, self.faults
+        )
+
+    def others(self, *used: str) -> list[str]:
+        return [heading for heading in Counter(self.headings) if heading and heading not in used]
+
+    def note_ignored(self, *used: str) -> None:
+        if others := self.others(*used):
+            self.notes.append(f"Ignored {counted(len(others), 'other column')}: {listed(others)}.")
+        if unnamed := self.headings.count(""):
+            self.notes.append(f"Ignored {counted(unnamed, 'column')} without a heading.")
+
+
+def snake_case(heading: str) -> str:
+    """A percent sign stays, so that "risk (%)" is never taken for a probability."""
+    key = "_".join(re.findall(r"[^\W_]+|%", unicodedata.normalize("NFKC", heading).lower()))
+    return "" if re.fullmatch(r"unnamed_\d+", key) else key  # pandas' name for an index read back in
+
+
+def read_table(
+    source: Source, allowance: Allowance, is_header: Callable[[list[str]], bool], form: str
+) -> Table:
+    """The rows below the first one whose headings pass `is_header`. `form` words that test for people."""
+    grid = read_grid(source, allowance, lambda row: is_header(_headings(row)))
+    if not len(grid):
+        raise Refusal(f"{grid.name} is empty. It needs the headings {form}, then one row for each subject.")
+    top = [grid.row(index) for index in range(min(len(grid), TOP_ROWS))]
+    header = next((index for index, row in enumerate(top) if is_header(_headings(row))), None)
+    if header is None:
+        widest = max(range(len(top)), key=lambda index: len(top[index]))
+        raise Refusal(
+            f"{grid.name}: no line has the headings {form}; line {grid.lines[widest]} has "
+            f"{listed(top[widest])}. Put those headings above the rows, "
+            "separated by commas, semicolons or tabs."
+        )
+    table = Table(grid.below(header), _headings(top[header]))
+    if not len(table):
+        raise Refusal(f"{grid.name} has headings but no rows. Add one row for each subject.")
+    if header:
+        table.notes.append(f"Ignored {counted(header, 'line')} above the headings.")
+    return table
+
+
+def _headings(row: list[str]) -> list[str]:
+    return [SYNONYMS.get(key, key) for key in map(snake_case, row)]
