@@ -1,5 +1,6 @@
 """What the truth files and templates of both kinds share: ids, codes and covariates."""
 
+import unicodedata
 from dataclasses import replace
 
 import numpy as np
@@ -7,14 +8,15 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from scoring.data import Floats, Integers, Truth
-from scoring.reading.cells import Cells, as_cells, filled, rewritten, word_positions
+from scoring.reading.cells import as_cells, filled, matching, rewritten, word_positions
 from scoring.reading.limits import LARGEST
-from scoring.reading.numbers import MISSING, fault_ambiguous, parse_numbers, read_numbers
+from scoring.reading.numbers import MISSING, check_thousands, parse_numbers, read_numbers
 from scoring.reading.source import Source
 from scoring.reading.subjects import check_repeats
 from scoring.reading.table import Column, Table, read_table
 
 WORDS = {"false": "0", "true": "1", "no": "0", "yes": "1"}
+TOTALS = ("total", "totals", "grand total")
 LARGEST_CODE = 999_999_999
 
 
@@ -25,13 +27,13 @@ def read_cohort(source: Source, *headings: str) -> Table:
 def sorted_ids(table: Table, *columns: Column) -> tuple[pd.DataFrame, Integers]:
     """The ids in code point order, and the file's row for each."""
     named = filled(columns[0].cells)
-    columns[0].fault(f"rows without an {columns[0].name}", ~named, "Fill it in, or remove the row.")
+    columns[0].fault(f"rows with no {columns[0].name}", ~named, "Fill it in, or remove the row.")
     # No cell holds a NUL, and it sorts first, so the joined key sorts as its parts do.
     keys = pc.binary_join_element_wise(*(column.cells for column in columns), "\0")
     subjects = np.where(named, np.asarray(keys.dictionary_encode().indices), -1)
     check_repeats(subjects, table.faults, lambda row: " ".join(column.describe(row) for column in columns))
     order = np.asarray(pc.sort_indices(keys), dtype=np.int64)
-    return pd.DataFrame({column.name: _text(column.cells.take(order)) for column in columns}), order
+    return pd.DataFrame({column.name: np.asarray(column.cells.take(order)) for column in columns}), order
 
 
 def read_codes(column: Column, largest: int, problem: str, fix: str) -> Integers:
@@ -50,7 +52,7 @@ def read_binary(column: Column) -> Integers:
 
 def assemble_truth(table: Table, ids: list[Column], time: Floats, event: Integers, *outcomes: str) -> Truth:
     """Adds `primary` and the covariates, which are all other named columns, and sorts by id."""
-    frame, order = sorted_ids(table, *ids)
+    frame, order = sorted_ids(table, _subject_names(ids[0]), *ids[1:])
     primary = read_binary(table["primary"]) == 1 if "primary" in table.headings else np.ones(len(table), bool)
     names = table.others(*(column.name for column in ids), *outcomes, "primary")
     covariates = {name: _covariate(table[name])[order] for name in names}
@@ -58,13 +60,22 @@ def assemble_truth(table: Table, ids: list[Column], time: Floats, event: Integer
     return Truth(frame, time[order], event[order], primary[order], pd.DataFrame(covariates, frame.index))
 
 
+def _subject_names(column: Column) -> Column:
+    """Truth has no list to be matched against, so only what is plainly a spreadsheet's doing is noticed."""
+    column.fault("rows of totals", word_positions(column.cells, TOTALS) >= 0, "Keep only the subjects' rows.")
+    if (
+        pc.all(pc.ends_with(column.cells, ".0")).as_py()
+        and matching(column.cells, r"^(0|[1-9]\d*)\.0$").all()
+    ):
+        return replace(column, cells=pc.utf8_slice_codeunits(column.cells, 0, -2))
+    return column
+
+
 def _covariate(column: Column) -> np.ndarray:
     numbers = parse_numbers(column, percent_power=0)
     if (word_positions(column.cells.filter(~np.isfinite(numbers.values)), MISSING) < 0).any():
-        return _text(column.cells)
-    fault_ambiguous(column, numbers)
+        labels = column.cells.dictionary_encode()  # composed, so that both ways to store é are one label
+        composed = [unicodedata.normalize("NFC", label) for label in labels.dictionary.to_pylist()]
+        return np.array(composed, dtype=object).take(np.asarray(labels.indices))
+    check_thousands(column)
     return numbers.values
-
-
-def _text(cells: Cells) -> np.ndarray:
-    return np.asarray(cells, dtype=object)

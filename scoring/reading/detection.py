@@ -103,7 +103,7 @@ def _check_findings(source: Source | None, roster: Roster) -> list[str]:
 
 
 def _find_exams(table: Table, column: Column, roster: Roster) -> Integers:
-    fix = "Start every line but one optional header with an exam number from the round's template."
+    fix = "Columns go by position: start every line but the header with an exam from the round's template."
     return find_names(table, column, roster, "exam number", fix)
 
 

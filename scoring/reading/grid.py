@@ -51,8 +51,8 @@ class Grid:
             f"too many fields (more than {width})",
             self.widths > width,
             lambda row: quoted(self.separator.join(self.row(row))),
-            "Give every column a heading, write decimals with a point, and put quotes around text "
-            "that holds the separator.",
+            "Give every column a heading (R: row.names=FALSE), write decimals with a point, "
+            "and put quotes around text that holds the separator.",
         )
 
 

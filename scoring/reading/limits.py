@@ -8,6 +8,7 @@ from scoring.refusal import Refusal
 MB = 1_000_000
 PDF_BYTES = 20 * MB
 PDF_PAGES = 500
+PDF_OBJECTS = 50_000
 ZIP_MEMBERS = 2_000
 LINE_BYTES = 64_000
 COLUMNS = 1_000

@@ -4,6 +4,7 @@ from typing import NoReturn
 
 import numpy as np
 
+from scoring.data import Integers
 from scoring.reading.limits import LINE_BYTES, Allowance, check_size
 from scoring.refusal import Refusal
 
@@ -36,10 +37,11 @@ class Meter:
         if self.separators + self.lines > self.allowance.fields:
             self._refuse(f"more than {self.allowance.fields:,} fields")
 
-    def _check_line_lengths(self, breaks: np.ndarray, end: int) -> None:
+    def _check_line_lengths(self, breaks: Integers, end: int) -> None:
         starts = np.append(self.line_start, breaks + 1)
-        if (np.append(breaks, end) - starts).max() > LINE_BYTES:
-            self._refuse(f"a line of more than {LINE_BYTES:,} bytes")
+        long = np.append(breaks, end) - starts > LINE_BYTES
+        if long.any():
+            self._refuse(f"a line, from byte {starts[long.argmax()]:,}, of more than {LINE_BYTES:,} bytes")
         self.line_start = int(starts[-1])
 
     def _refuse(self, excess: str) -> NoReturn:

@@ -16,6 +16,7 @@ from scoring.reading.table import Column
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 PERCENT = r"^(?P<digits>[^eE]*?)(?:[eE]\+?(?P<power>-?\d{1,4}))?[\s\pZ]*%$"
+GROUPED = r"^[+-]?[1-9]\d{0,2}[,.]\d{3}$"
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "?")
 INFINITE = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
 
@@ -24,7 +25,6 @@ INFINITE = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
 class Numbers:
     values: Floats  # NaN where the cell is not a number
     percents: Flags
-    ambiguous: Flags
 
 
 def parse_numbers(column: Column, percent_power: int | None) -> Numbers:
@@ -38,7 +38,6 @@ def parse_numbers(column: Column, percent_power: int | None) -> Numbers:
     return Numbers(
         values=np.asarray(standard.cast(pa.float64())) + 0.0,  # -0 becomes 0
         percents=flags(pc.ends_with(middles, "%")),
-        ambiguous=_ambiguous(column, middles),
     )
 
 
@@ -58,17 +57,24 @@ def read_numbers(column: Column, percent_power: int | None = None) -> Numbers:
             unusable & ~empty & ~undefined,
             "Write plain numbers such as 0.25, without units or thousands separators.",
         )
-    fault_ambiguous(column, numbers)
-    numbers.values[unusable | numbers.ambiguous] = np.nan
+    numbers.values[unusable] = np.nan
     return numbers
 
 
-def fault_ambiguous(column: Column, numbers: Numbers) -> None:
-    column.fault(
-        "numbers whose comma or point may mark either decimals or thousands",
-        numbers.ambiguous,
-        "Remove the thousands separators, or write these decimals with one more digit.",
-    )
+def check_thousands(column: Column) -> None:
+    """For quantities that can pass 1,000: faults cells like 1,826 that may not be decimals.
+
+    That is when no cell shows the mark to be decimal, and the separator or another cell suggests it is not.
+    """
+    for mark, other in [(",", "."), (".", ",")] if column.separator == ";" else [(",", ".")]:
+        marked = flags(pc.match_substring(column.cells, mark))
+        if marked.any() and matching(column.cells.filter(marked), GROUPED).all():
+            suggested = matching(column.cells, rf"\d[{other}]\d|^-?\d{{3}}$").any()
+            column.fault(
+                "numbers whose comma or point may mark either decimals or thousands",
+                marked & (mark == column.separator or suggested),
+                "Remove the thousands separators, or write these decimals with one more digit.",
+            )
 
 
 def _respelled(cells: Cells, percent_power: int | None) -> Cells:
@@ -84,14 +90,3 @@ def _with_exponent(percents: Cells, power: int) -> Cells:
     digits, written = pc.struct_field(parts, "digits"), pc.struct_field(parts, "power")
     powers = pc.add(pc.if_else(pc.equal(written, ""), "0", written).cast(pa.int64()), power)
     return pc.binary_join_element_wise(digits, powers.cast(pa.string()), "e").fill_null("nan")
-
-
-def _ambiguous(column: Column, middles: Cells) -> Flags:
-    """Cells like 1,826, if no cell shows the mark to be decimal and the separator or a cell suggests not."""
-    found = np.zeros(len(middles), np.bool_)
-    for mark, other in [(",", "."), (".", ",")] if column.separator == ";" else [(",", ".")]:
-        marked = flags(pc.equal(middles, mark))
-        if marked.any() and matching(column.cells.filter(marked), r"^[1-9]\d{0,2}[,.]\d{3}$").all():
-            suggested = matching(column.cells, rf"\d[{other}]\d|^\d{{3}}$").any()
-            found |= marked & (mark == column.separator or suggested)
-    return found

@@ -17,7 +17,7 @@ def certainties(risks: dict[float, Floats]) -> list[str]:
         return ["No risk is exactly 0 or 1."]
     return [
         f"Found {counted(zeros, 'risk')} of exactly 0 and {ones:,} of exactly 1. These have no logit, "
-        "so they distort the calibration slope. If they come from rounding, save the risks with more decimals."
+        "so they distort the calibration slope. If they come from rounding, save more decimals."
     ]
 
 

@@ -11,7 +11,7 @@ from scoring.reading import receipt
 from scoring.reading.archive import Archive
 from scoring.reading.cohort import LARGEST_CODE, assemble_truth, read_codes, read_cohort, sorted_ids
 from scoring.reading.horizons import heading_for, named_horizon, risk_headings
-from scoring.reading.numbers import read_numbers
+from scoring.reading.numbers import check_thousands, read_numbers
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.reading.subjects import find_names, roster_order
@@ -26,6 +26,7 @@ def read_truth(source: Source) -> Truth:
     table = read_cohort(source, "id", "time", "event")
     times = table["time"]
     time = read_numbers(times).values
+    check_thousands(times)
     times.fault("negative times", time < 0, "Count time from the start of follow-up.")
     event = read_codes(
         table["event"],
@@ -48,7 +49,7 @@ def read_predictions(source: Source, roster: Roster, horizon: float) -> Predicti
     subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's template.")
     order = roster_order(subjects, roster, table.faults)
     risks = _read_risks(table, headings)
-    score = None if risks else _read_values(table, [table["score"]])[0]
+    score = None if risks else _read_score(table)
     table.faults.refuse_if_any()
 
     notes = [f"Read {counted(len(table), 'row')} from {table.rows.name}."]
@@ -78,6 +79,12 @@ def _read_values(table: Table, columns: list[Column]) -> list[Floats]:
     numbers = [read_numbers(column, percent_power=-2) for column in columns]
     table.notes += receipt.percent_signs(sum(int(each.percents.sum()) for each in numbers), "1.5% is 0.015")
     return [each.values for each in numbers]
+
+
+def _read_score(table: Table) -> Floats:
+    column = table["score"]
+    check_thousands(column)
+    return _read_values(table, [column])[0]
 
 
 def _read_risks(table: Table, headings: dict[float, str]) -> dict[float, Floats]:

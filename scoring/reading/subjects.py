@@ -25,7 +25,7 @@ def find_names(table: Table, column: Column, roster: Roster, noun: str, fix: str
     if not unknown.any():
         return names
     empty = ~filled(column.cells)
-    column.fault(f"rows without an {noun}", empty, f"Give each row its {noun}, or remove the row.")
+    column.fault(f"rows with no {noun}", empty, f"Give each row its {noun}, or remove the row.")
     unknown &= ~empty
     if roster.other:
         elsewhere = unknown & (roster.other.find_names(column.cells)[0] >= 0)

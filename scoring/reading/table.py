@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -53,7 +52,7 @@ class Table:
         )
 
     def others(self, *used: str) -> list[str]:
-        return [heading for heading in Counter(self.headings) if heading and heading not in used]
+        return [heading for heading in dict.fromkeys(self.headings) if heading and heading not in used]
 
     def note_ignored(self, *used: str) -> None:
         if others := self.others(*used):

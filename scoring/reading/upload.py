@@ -4,7 +4,7 @@ import io
 
 from pypdf import PasswordType, PdfReader
 
-from scoring.reading.limits import PDF_BYTES, PDF_PAGES, check_size
+from scoring.reading.limits import PDF_BYTES, PDF_OBJECTS, PDF_PAGES, check_size
 from scoring.reading.source import Source
 from scoring.reading.wording import printable, quoted
 from scoring.refusal import Refusal
@@ -29,6 +29,10 @@ def check_description(source: Source) -> None:
     damaged = Refusal(f"{name} is not a readable PDF: it is damaged or was cut short. {EXPORT}.")
     if b"%%EOF" not in source.data[-MARGIN:]:
         raise damaged
+    if source.data.count(b" obj") > PDF_OBJECTS:  # pypdf parses every one to repair a broken index
+        raise Refusal(
+            f"{name} has more than {PDF_OBJECTS:,} objects, which is the limit. Print it to a new PDF."
+        )
     try:
         pages = _count_pages(source.data)
     except Exception as error:  # pypdf raises many built-in errors, besides its own, on a broken file
