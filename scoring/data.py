@@ -28,6 +28,13 @@ class Truth:
     def __len__(self) -> int:
         return len(self.time)
 
+    def take(self, rows: Integers) -> "Truth":
+        """`rows` are in rising order."""
+        if len(rows) == len(self):
+            return self
+        ids, covariates = (frame.iloc[rows].reset_index(drop=True) for frame in (self.ids, self.covariates))
+        return Truth(ids, self.time[rows], self.event[rows], self.primary[rows], covariates)
+
 
 class Track(StrEnum):
     """What an upload competes in. A team's latest upload counts in each track."""
@@ -35,6 +42,13 @@ class Track(StrEnum):
     PRIMARY = "primary"
     SHORTER = "shorter"
     SCORE = "score"
+
+    @property
+    def meaning(self) -> str:
+        if self is Track.PRIMARY:
+            return "It competes on the leaderboard."
+        gives = "only shorter horizons" if self is Track.SHORTER else "a score and no risk"
+        return f"It gives {gives}, so it enters the secondary analyses alone and not the leaderboard."
 
 
 @dataclass(frozen=True)
@@ -44,3 +58,7 @@ class Predictions:
     risks: dict[float, Floats] = field(default_factory=dict)  # by horizon in years
     score: Floats | None = None  # on any scale: discrimination only
     notes: tuple[str, ...] = ()  # what was read, in sentences for the receipt
+
+    def take(self, rows: Integers) -> "Predictions":
+        score = None if self.score is None else self.score[rows]
+        return Predictions({horizon: risk[rows] for horizon, risk in self.risks.items()}, score)

@@ -43,8 +43,7 @@ class Archive:
         if found is None:
             held = listed([member.filename for member in self.members]) or "no files"
             raise Refusal(
-                f"{self.name} has no {self.needed}; it holds {held}. "
-                f"Name the file {self.needed} and zip it again."
+                f"{self.name} has no {self.needed}; it holds {held}. Name the file {self.needed} and zip it again."
             )
         return found
 
@@ -65,8 +64,7 @@ class Archive:
         # Counted by signature, because zipfile builds an object for every entry before it can be asked.
         if self.source.data.count(b"PK\x01\x02") > ZIP_MEMBERS:
             raise Refusal(
-                f"{self.name} holds more than {ZIP_MEMBERS:,} files, which is the limit. "
-                "Zip only the predictions."
+                f"{self.name} holds more than {ZIP_MEMBERS:,} files, which is the limit. Zip only the predictions."
             )
         try:
             return zipfile.ZipFile(io.BytesIO(self.source.data))
@@ -107,3 +105,13 @@ def _path(member: zipfile.ZipInfo) -> str:
 
 def _base_name(member: zipfile.ZipInfo) -> str:
     return _path(member).rpartition("/")[2]
+
+
+def as_zip(source: Source, member: str) -> Source:
+    """A bare CSV as a result.zip that holds it under that name."""
+    if is_archive(source):
+        return source
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(zipfile.ZipInfo(member), source.data, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return Source("result.zip", file.getvalue())

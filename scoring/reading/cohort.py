@@ -63,10 +63,7 @@ def assemble_truth(table: Table, ids: list[Column], time: Floats, event: Integer
 def _subject_names(column: Column) -> Column:
     """Truth has no list to be matched against, so only what is plainly a spreadsheet's doing is noticed."""
     column.fault("rows of totals", word_positions(column.cells, TOTALS) >= 0, "Keep only the subjects' rows.")
-    if (
-        pc.all(pc.ends_with(column.cells, ".0")).as_py()
-        and matching(column.cells, r"^(0|[1-9]\d*)\.0$").all()
-    ):
+    if pc.all(pc.ends_with(column.cells, ".0")).as_py() and matching(column.cells, r"^(0|[1-9]\d*)\.0$").all():
         return replace(column, cells=pc.utf8_slice_codeunits(column.cells, 0, -2))
     return column
 

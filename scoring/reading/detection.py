@@ -92,9 +92,7 @@ def _check_findings(source: Source | None, roster: Roster) -> list[str]:
     _find_exams(table, table["exam"], roster)
     read_sides(table["laterality"])
     view = table["view"]
-    view.fault(
-        "views other than mlo and cc", word_positions(view.cells, ("mlo", "cc")) < 0, "Write mlo or cc."
-    )
+    view.fault("views other than mlo and cc", word_positions(view.cells, ("mlo", "cc")) < 0, "Write mlo or cc.")
     for axis in (table["x"], table["y"]):
         axis.fault("negative positions", read_numbers(axis).values < 0, "Give x and y in pixels, from 0.")
     _read_likelihoods(table)

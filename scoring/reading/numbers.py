@@ -31,9 +31,7 @@ def parse_numbers(column: Column, percent_power: int | None) -> Numbers:
     """`percent_power` is the power of ten that a percent sign stands for, or None if it has no place."""
     cells = column.cells
     middles = pc.ascii_trim(cells, "0123456789")
-    plain = flags(
-        pc.and_(pc.not_equal(middles, cells), pc.or_(pc.equal(middles, "."), pc.equal(middles, "")))
-    )
+    plain = flags(pc.and_(pc.not_equal(middles, cells), pc.or_(pc.equal(middles, "."), pc.equal(middles, ""))))
     standard = rewritten(cells, ~plain, lambda others: _respelled(others, percent_power))
     return Numbers(
         values=np.asarray(standard.cast(pa.float64())) + 0.0,  # -0 becomes 0
@@ -47,9 +45,7 @@ def read_numbers(column: Column, percent_power: int | None = None) -> Numbers:
     unusable = ~np.isfinite(numbers.values)
     if unusable.any():
         empty = ~filled(column.cells)
-        undefined = ~empty & (word_positions(column.cells, MISSING + INFINITE) >= 0) | np.isinf(
-            numbers.values
-        )
+        undefined = ~empty & (word_positions(column.cells, MISSING + INFINITE) >= 0) | np.isinf(numbers.values)
         column.fault("empty values", empty, "Give a number in each; nothing is filled in for you.")
         column.fault("missing, NaN or infinite values", undefined, "Give a finite number in each.")
         column.fault(

@@ -61,11 +61,7 @@ def _check_order(rows: Grid, top: list[list[str]], headings: tuple[str, ...]) ->
     has_index = len(row) > len(headings) and _has_side(row[2:3])
     raise Refusal(
         f"{rows.name}: line {rows.lines[sided[0]]}, {quoted(rows.separator.join(row))}, "
-        + (
-            "starts with an index column or an empty one. "
-            if has_index
-            else "has its columns in another order. "
-        )
+        + ("starts with an index column or an empty one. " if has_index else "has its columns in another order. ")
         + f"Columns go by position: {', '.join(headings)}. "
         + ("Save without it (pandas: index=False; R: row.names=FALSE)." if has_index else "Reorder them.")
     )

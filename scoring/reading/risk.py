@@ -17,7 +17,8 @@ from scoring.reading.source import Source
 from scoring.reading.subjects import find_names, roster_order
 from scoring.reading.table import Column, Table, read_table
 from scoring.reading.template import blank_csv, unguarded
-from scoring.reading.wording import counted
+from scoring.reading.wording import counted, printable
+from scoring.refusal import Refusal
 
 FILE = "risk.csv"
 
@@ -69,6 +70,14 @@ def read_template(source: Source) -> pd.DataFrame:
     ids, _ = sorted_ids(table, replace(column, cells=unguarded(column.cells)))
     table.faults.refuse_if_any()
     return ids
+
+
+def template_horizon(source: Source) -> float:
+    """A template's longest horizon is the challenge's."""
+    horizons = [named_horizon(heading, bare=0) or 0 for heading in read_cohort(source, "id").headings]
+    if not any(horizons):
+        raise Refusal(f"{printable(source.name)} is not a round's template. Download it from How to submit.")
+    return max(horizons)
 
 
 def write_template(ids: pd.DataFrame, horizons: Sequence[float]) -> bytes:

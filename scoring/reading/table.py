@@ -44,12 +44,8 @@ class Table:
 
     def __getitem__(self, heading: str) -> Column:
         if self.headings.count(heading) > 1:
-            raise Refusal(
-                f"{self.rows.name}: more than one column is headed {quoted(heading)}. Keep only one of them."
-            )
-        return Column(
-            heading, self.rows.column(self.headings.index(heading)), self.rows.separator, self.faults
-        )
+            raise Refusal(f"{self.rows.name}: more than one column is headed {quoted(heading)}. Keep only one of them.")
+        return Column(heading, self.rows.column(self.headings.index(heading)), self.rows.separator, self.faults)
 
     def others(self, *used: str) -> list[str]:
         return [heading for heading in dict.fromkeys(self.headings) if heading and heading not in used]
@@ -67,9 +63,7 @@ def snake_case(heading: str) -> str:
     return "" if re.fullmatch(r"unnamed_\d+", key) else key  # pandas' name for an index read back in
 
 
-def read_table(
-    source: Source, allowance: Allowance, is_header: Callable[[list[str]], bool], form: str
-) -> Table:
+def read_table(source: Source, allowance: Allowance, is_header: Callable[[list[str]], bool], form: str) -> Table:
     """The rows below the first one whose headings pass `is_header`. `form` words that test for people."""
     grid = read_grid(source, allowance, lambda row: is_header(_headings(row)))
     if not len(grid):

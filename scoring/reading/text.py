@@ -17,9 +17,7 @@ def workbook_refusal(name: str) -> Refusal:
 def plain_lines(name: str, data: bytes, allowance: Allowance) -> bytes:
     """The text in UTF-8, with every line ended by a line feed."""
     if data.startswith(OFFICE_SIGNATURES):
-        raise Refusal(
-            f"{name} is a workbook or an archive, not a CSV; renaming does not convert it. {SAVE_AS_CSV}"
-        )
+        raise Refusal(f"{name} is a workbook or an archive, not a CSV; renaming does not convert it. {SAVE_AS_CSV}")
     check_limits(name, data, allowance)
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
     if decoded is None or "\0" in str(decoded):

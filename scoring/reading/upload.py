@@ -30,9 +30,7 @@ def check_description(source: Source) -> None:
     if b"%%EOF" not in source.data[-MARGIN:]:
         raise damaged
     if source.data.count(b" obj") > PDF_OBJECTS:  # pypdf parses every one to repair a broken index
-        raise Refusal(
-            f"{name} has more than {PDF_OBJECTS:,} objects, which is the limit. Print it to a new PDF."
-        )
+        raise Refusal(f"{name} has more than {PDF_OBJECTS:,} objects, which is the limit. Print it to a new PDF.")
     try:
         pages = _count_pages(source.data)
     except Exception as error:  # pypdf raises many built-in errors, besides its own, on a broken file

@@ -1,0 +1,131 @@
+"""What organisers declare, and the truth and protocol that follow from it."""
+
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from pydantic import Field, PositiveInt, model_validator
+
+from scoring.covariates import categories, column, matching, numbers
+from scoring.data import Truth
+from scoring.kinds.base import Declaration, Protocol
+from scoring.outcomes import CASE, CENSORED
+from scoring.refusal import Refusal
+
+KNOWN_THEN = "It must be known at the time of prediction."
+# Fields that replace the protocol's own, and those that mean something only beside a horizon.
+OVERRIDES = ("horizon", "causes", "landmark", "censoring_strata", "censoring_covariates")
+TIMED = (*OVERRIDES, "added_covariate", "discrimination_only", "subtype_column", "subtype_values")
+
+
+class Analysis(Declaration):
+    name: str = Field(min_length=1, max_length=120, title="Name")
+    everyone: bool = Field(False, title="Take back the subjects that the primary analysis excludes")
+    exclude_column: str = Field("", title="Exclude subjects by this column")
+    exclude_values: tuple[str, ...] = Field((), title="Values to exclude")
+    group_by: str = Field("", title="Subgroups by this column", description=KNOWN_THEN)
+    cuts: tuple[float, ...] = Field(
+        (), max_length=20, title="Cut points", description="Each starts a group. Leave empty for categories."
+    )
+    horizon: float | None = Field(None, gt=0, title="Shorter horizon in years")
+    causes: tuple[PositiveInt, ...] = Field(
+        (), title="Event codes that are the outcome", description="Other cancers then compete."
+    )
+    subtype_column: str = Field("", title="Subtype column", description="Cancers of other subtypes compete.")
+    subtype_values: tuple[str, ...] = Field((), title="Subtypes that are the outcome")
+    discrimination_only: bool = Field(False, title="Discrimination only, which admits detection scores")
+    added_covariate: str = Field("", title="Added value of this column", description=KNOWN_THEN)
+    landmark: float | None = Field(None, ge=0, title="Landmark in years")
+    censoring_strata: str = Field("", title="Censoring strata")
+    censoring_covariates: tuple[str, ...] = Field((), title="Censoring covariates (Cox model)")
+
+    model_config = Declaration.model_config | {"coerce_numbers_to_str": True}
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if bool(self.exclude_column) != bool(self.exclude_values):
+            raise ValueError("To exclude subjects, give both a column and its values.")
+        if bool(self.subtype_column) != bool(self.subtype_values):
+            raise ValueError("For a subtype, give both a column and its values.")
+        if self.cuts and (not self.group_by or list(self.cuts) != sorted(set(self.cuts))):
+            raise ValueError("Cut points need a subgroup column, and must rise.")
+        if self.added_covariate and self.without_calibration:
+            raise ValueError("Added value is judged beside a risk of the challenge’s own outcome.")
+        return self
+
+    @classmethod
+    def fields_for(cls, protocol: Protocol) -> list[str]:
+        return [name for name in cls.model_fields if protocol.timing()[0] is not None or name not in TIMED]
+
+    @property
+    def without_calibration(self) -> bool:
+        """A risk of any cancer is not meant to be calibrated for one subtype."""
+        return self.discrimination_only or bool(self.causes or self.subtype_column)
+
+    @property
+    def columns(self) -> list[str]:
+        named = (self.exclude_column, self.subtype_column, *self._predictors)
+        return [name for name in named if name]
+
+    @property
+    def _predictors(self) -> list[str]:
+        named = (self.group_by, self.added_covariate, self.censoring_strata, *self.censoring_covariates)
+        return [name for name in named if name]
+
+    def departures(self) -> list[tuple[str, str]]:
+        """How it differs from the primary analysis, as titles and values."""
+        return [pair for pair, unchanged in zip(self.stated(), PRIMARY.stated(), strict=True) if pair != unchanged][1:]
+
+    def protocol(self, primary: Protocol) -> Protocol:
+        given = self.model_dump(exclude_defaults=True)
+        if unfit := sorted(given.keys() - set(self.fields_for(primary))):
+            raise Refusal(f"{', '.join(unfit)} cannot be used in a {primary.kind} challenge.")
+        changes = {name: given[name] for name in OVERRIDES if name in given}
+        if self.horizon:
+            if self.horizon > (primary.timing()[0] or 0):
+                raise Refusal("An analysis cannot look further than the challenge’s horizon.")
+            changes["brier_grid"] = ()
+        if self.censoring_strata or self.censoring_covariates:
+            changes = {"censoring_strata": "", "censoring_covariates": ()} | changes
+        return primary.checked(primary.model_dump() | changes)
+
+    def groups(self, primary: Protocol, truth: Truth) -> dict[str, Truth]:
+        """For each subgroup (one, named "", if there are none): the truth recoded, and marked as primary."""
+        self._check_known_in_advance(primary, truth)
+        chosen = np.ones(len(truth), bool) if self.everyone else truth.primary
+        if self.exclude_column:
+            chosen = chosen & ~matching(truth, self.exclude_column, self.exclude_values)
+        if self.added_covariate:
+            chosen = chosen & ~np.isnan(numbers(truth, self.added_covariate))
+        if self.subtype_column:
+            protocol = self.protocol(primary)
+            others = (protocol.outcomes(truth).event == CASE) & ~matching(
+                truth, self.subtype_column, self.subtype_values
+            )
+            truth = replace(truth, event=np.where(others, np.iinfo(np.int64).max, truth.event))
+        if not self.group_by:
+            return {"": replace(truth, primary=chosen)}
+        group, names = categories(truth, self.group_by, self.cuts)
+        return {name: replace(truth, primary=chosen & (group == g)) for g, name in enumerate(names)}
+
+    def _check_known_in_advance(self, primary: Protocol, truth: Truth) -> None:
+        event = primary.outcomes(truth).event
+        for name in self._predictors:
+            values = column(truth, name)
+            if values[event == CENSORED].nunique(dropna=False) == 1 < values[event == CASE].nunique(dropna=False):
+                raise Refusal(f"The column “{name}” varies only among those with an event. {KNOWN_THEN}")
+
+    def population(self, group: str = "") -> str:
+        parts = ["Everyone in the truth" if self.everyone else "The primary analysis"]
+        if self.exclude_column:
+            parts.append(f"without {self.exclude_column} {' or '.join(self.exclude_values)}")
+        if self.added_covariate:
+            parts.append(f"with {self.added_covariate} known")
+        return ", ".join([*parts, f"{self.group_by} {group}"] if group else parts)
+
+    def outcome(self, protocol_outcome: str) -> str:
+        subtype = f", with {self.subtype_column} {' or '.join(self.subtype_values)}" if self.subtype_column else ""
+        return protocol_outcome + subtype
+
+
+PRIMARY = Analysis(name="Primary analysis")

@@ -1,0 +1,44 @@
+"""Differences between entries, from the resamples that they share."""
+
+from collections.abc import Mapping
+from typing import NotRequired, TypedDict
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.metrics import METRICS
+from scoring.report import summarise
+
+Draws = Mapping[str, Floats]
+
+
+class Difference(TypedDict):
+    metric: str
+    estimate: float | None
+    lower: float | None
+    upper: float | None
+    p: float | None
+    reason: NotRequired[str]
+
+
+def difference(key: str, first: Floats, second: Floats) -> Difference:
+    """first − second, with a two-sided bootstrap p-value. Each holds the estimate and then the resamples."""
+    with np.errstate(invalid="ignore"):
+        gaps = np.round(first - second, 12) + 0.0  # sums in another order are no difference
+    summary = summarise(gaps, "One of the two has no value.")
+    result = Difference(
+        metric=key, estimate=summary["estimate"], lower=summary["lower"], upper=summary["upper"], p=None
+    )
+    if "reason" in summary:
+        result["reason"] = summary["reason"]
+    else:
+        resampled = gaps[1:][np.isfinite(gaps[1:])]
+        fewer = min(np.count_nonzero(resampled <= 0), np.count_nonzero(resampled >= 0))
+        result["p"] = min(1.0, 2 * (1 + int(fewer)) / (len(resampled) + 1))
+    return result
+
+
+def compare(first: Draws, second: Draws) -> list[Difference]:
+    """On every ranking metric that both have, in the quantity that ranks."""
+    shared = (METRICS[key] for key in first if key in second and METRICS[key].best)
+    return [difference(m.key, m.quantity(first[m.key]), m.quantity(second[m.key])) for m in shared]

@@ -1,0 +1,43 @@
+"""Weighted Gaussian kernel densities of a marker, reflected at the ends of its scale."""
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.engine.ordering import Ordering
+
+POINTS = 121
+UNBOUNDED = (-np.inf, np.inf)
+
+
+class Density:
+    """Cases and controls share one bandwidth: Silverman's rule on all markers, for the smaller class.
+
+    It does not depend on who is a case, so the grid gives no outcome away.
+    """
+
+    def __init__(self, ordering: Ordering, smaller_class: int, scale: tuple[float, float]) -> None:
+        low, first, third, high = ordering.quantiles(np.array([1, 250, 750, 999]), 1000)
+        deviation = float(ordering.marker.std()) if np.ptp(ordering.distinct) else 0.0
+        spread = min(deviation, (third - first) / 1.34) or deviation or abs(low) / 10 or 0.01
+        # No narrower than the grid can draw.
+        self._bandwidth = max(0.9 * spread * smaller_class**-0.2, (high - low) / (POINTS - 21))
+        self._scale = scale
+        margin = 3 * self._bandwidth
+        self.grid = np.linspace(max(low - margin, scale[0]), min(high + margin, scale[1]), POINTS)
+        self.edges = np.arange(-20, (high - low) / self._bandwidth * 2 + 20) * self._bandwidth / 2 + low
+
+    def kernel(self, nodes: Floats) -> Floats:
+        """Grid x nodes."""
+        images = [nodes, *(2 * end - nodes for end in self._scale if np.isfinite(end))]
+        distances = ((self.grid[:, None] - image) / self._bandwidth for image in images)
+        # The cap avoids subnormal numbers, which are slow.
+        bumps = np.sum([np.exp(-0.5 * np.minimum(np.abs(d), 30) ** 2) for d in distances], axis=0)
+        return np.asarray(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))
+
+
+def effective_subjects(influence: Floats, subjects: Floats) -> Floats:
+    """Kish's effective number of subjects behind each point of a smoother (points x nodes)."""
+    with np.errstate(all="ignore"):
+        relative = influence / np.abs(influence).max(axis=1, keepdims=True)
+        effective: Floats = (relative @ subjects) ** 2 / (relative**2 @ subjects)
+    return np.nan_to_num(effective, posinf=0).clip(0)

@@ -1,0 +1,32 @@
+"""Grouped calibration: the observed risk in each tenth of the predicted risk."""
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.engine.cohort import Block, Cohort
+from scoring.engine.lifetable import LifeTable, incidence_from
+from scoring.engine.ordering import Ordering
+from scoring.engine.sums import weigh
+
+
+class RiskGroups:
+    """Cut at the distinct deciles, closed on the right. The bounds stay fixed across resamples."""
+
+    def __init__(self, ordering: Ordering, cohort: Cohort) -> None:
+        cuts = np.unique(ordering.quantiles(np.arange(11), 10))[1:-1]
+        ends = np.unique(np.append(np.searchsorted(ordering.sorted, cuts, "right"), len(cohort)))
+        self.sizes = np.diff(ends, prepend=0)
+        self.mean_risk = np.add.reduceat(ordering.sorted, ends - self.sizes) / self.sizes
+        group = np.empty(len(cohort), np.int64)
+        group[ordering.order] = np.repeat(np.arange(len(ends)), self.sizes)
+        self._group_and_class = 2 * group + cohort.case_class
+        self._table = None if cohort.censoring.conditional else LifeTable(cohort.outcomes, group)
+
+    def __call__(self, block: Block) -> Floats:
+        if self._table is None:  # Aalen–Johansen within a group would ignore the censoring covariates
+            ones = np.ones(len(block.counts))
+            sums = weigh(block.counts, block.weights.ipc, ones, self._group_and_class, 2 * len(self.sizes))
+            return sums[1::2] / (sums[::2] + sums[1::2])
+        firsts = self._table.starts[:-1]
+        at_risk, incidence = incidence_from(self._table.exits(block.counts), self._table.starts)
+        return np.where(at_risk[firsts] > 0, incidence[firsts], np.nan)

@@ -1,0 +1,73 @@
+"""The calibration curve: loess of pseudo-values on the risk, and the ICI (Austin et al. 2020)."""
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.engine.density import effective_subjects
+from scoring.engine.nodes import Nodes
+from scoring.engine.ordering import Ordering
+
+SPAN = 0.75
+EXTRA_KNOTS = 48  # beside the percentiles, so that the ICI follows the curve into the tails
+SINGULAR = 1e-11
+
+
+class Loess:
+    """Local quadratic fits with tricube weights, as R's loess(surface = "direct"). Bandwidths stay fixed."""
+
+    def __init__(self, ordering: Ordering, nodes: Nodes) -> None:
+        self.grid = np.unique(ordering.quantiles(np.arange(1, 100), 100))
+        self._nodes = nodes
+        distinct = np.unique(nodes.at)
+        even = np.linspace(distinct[0], distinct[-1], EXTRA_KNOTS)
+        extra = distinct[np.searchsorted(distinct, even)]
+        knots = np.union1d(self.grid, distinct if len(distinct) <= 3 * EXTRA_KNOTS else extra)
+        self._on_grid = np.searchsorted(knots, self.grid)
+        self._left = np.searchsorted(knots, nodes.at, "right") - 1
+        self._right = np.searchsorted(knots, nodes.at)
+        gap = knots[self._right] - knots[self._left]
+        self._along = ((nodes.at - knots[self._left]) / np.where(gap > 0, gap, 1))[:, None]
+
+        # Where three quarters of the risks are tied the bandwidth is zero, and the fit is their mean.
+        reach = np.maximum(_bandwidths(ordering.sorted, knots), 1e-300)[:, None]
+        u = ((nodes.at - knots[:, None]) / reach).clip(-1, 1)
+        near = 1 - np.abs(u) * u * u
+        self._kernels = np.cumprod([near * near * near, u, u, u, u], axis=0)
+
+    def __call__(self, subjects: Floats, pseudo: Floats) -> tuple[Floats, Floats]:
+        """The curve on the grid, and the ICI, from the nodes' counts and sums of pseudo-values."""
+        fitted = _intercept(self._kernels @ subjects, self._kernels[:3] @ pseudo)
+        at_nodes = fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along
+        distance = np.where(subjects != 0, subjects * np.abs(at_nodes - self._nodes.at[:, None]), 0)
+        return fitted[self._on_grid], distance.sum(axis=0) / subjects.sum(axis=0)
+
+    def effective_subjects(self) -> Floats:
+        kernels, subjects = self._kernels[:, self._on_grid], self._nodes.subjects
+        with np.errstate(all="ignore"):
+            return effective_subjects(_intercept((kernels @ subjects)[..., None], kernels[:3]), subjects)
+
+
+def _bandwidths(risks: Floats, points: Floats) -> Floats:
+    """The distance from each point to the farthest of its nearest SPAN of the sorted risks."""
+    size = max(int(len(risks) * SPAN), 1)
+    lows, highs = risks[: len(risks) - size + 1], risks[size - 1 :]
+    window = np.searchsorted((lows + highs) / 2, points)
+    around = np.clip([window - 1, window], 0, len(lows) - 1)
+    return np.asarray(np.maximum(points - lows[around], highs[around] - points).min(axis=0))
+
+
+def _intercept(s: Floats, t: Floats) -> Floats:
+    """Solves the normal equations from the moments of u (s) and of u times the response (t).
+
+    A term that the data cannot tell from the others drops out. If that is the intercept, it is NaN.
+    """
+
+    def over(numerator: Floats, pivot: Floats, size: Floats) -> Floats:
+        return np.where(pivot > SINGULAR * size, numerator / pivot, 0)
+
+    by_square, linear_by_square = over(s[2], s[4], s[4]), over(s[3], s[4], s[4])
+    cross, linear = s[1] - by_square * s[3], s[2] - linear_by_square * s[3]
+    by_linear = over(cross, linear, s[2])
+    pivot = s[0] - by_square * s[2] - by_linear * cross
+    response = t[0] - by_square * t[2] - by_linear * (t[1] - linear_by_square * t[2])
+    return np.where(pivot > SINGULAR * s[0], response / pivot, np.nan)

@@ -1,0 +1,105 @@
+"""The full set of estimates for one marker: a risk, a score against times to event, or a detection score."""
+
+from decimal import Decimal
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.engine.cohort import Block, Cohort, Values
+from scoring.engine.concordance import Concordance
+from scoring.engine.density import UNBOUNDED
+from scoring.engine.discrimination import Discrimination
+from scoring.engine.groups import RiskGroups
+from scoring.engine.loess import Loess
+from scoring.engine.ordering import Ordering
+from scoring.engine.recalibration import Recalibration
+from scoring.engine.roc import Roc
+from scoring.engine.sums import Table, weigh
+from scoring.report import Axis
+
+Estimates = tuple[Values, dict[str, Axis]]
+
+
+def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimates:
+    n = len(cohort)
+    ordering = Ordering(risk)
+    # In decimals, so that a risk written 0.015 meets the threshold 0.015.
+    thresholds = np.array([float(Decimal(repr(max_threshold)) * k / 50) for k in range(51)])
+    recalibration = Recalibration(ordering, cohort)
+    discrimination = Discrimination(ordering, cohort, (0, 1), np.append(thresholds, recalibration.edges))
+    concordance = Concordance(ordering, cohort.pairing)
+    nodes = discrimination.nodes
+    loess, groups, ones = Loess(ordering, nodes), RiskGroups(ordering, cohort), Table.ones(n)
+    treated = (nodes.at >= thresholds[:, None]).astype(float)
+    harm = (thresholds / (1 - thresholds))[:, None]
+
+    def estimator(block: Block) -> Values:
+        controls, cases = nodes.controls_and_cases(block)
+        subjects = nodes.total(block, ones)
+        values = discrimination(block, controls, cases)
+        values["tauc"] = values.pop("area")
+        values["uno_c"] = concordance(block.counts, block.weights)
+        values["observed_risk"] = observed = block.cases / n
+        values["oe_ratio"] = block.cases / (nodes.at @ subjects)
+        values["brier"] = (nodes.at**2 @ controls + (1 - nodes.at) ** 2 @ cases) / n
+        scaled = 1 - values["brier"] / (observed * (1 - observed))
+        values["scaled_brier"] = np.where(block.controls > 0, scaled, np.nan)
+        line = recalibration(block, nodes.at, controls, cases)
+        values["calibration_slope"], values["calibration_intercept"] = line
+        values["calibration"], values["ici"] = loess(subjects, nodes.total(block, block.weights.pseudo))
+        values["calibration_groups"] = groups(block)
+        values["net_benefit"] = (treated @ cases - harm * (treated @ controls)) / n
+        values["treat_all"] = (block.cases - harm * block.controls) / n
+        return values
+
+    values = cohort.measure(estimator)
+    values["calibration_slope"][0] = recalibration.slope
+    values["calibration_intercept"][0] = recalibration.intercept
+    under_grid = np.searchsorted(ordering.sorted, loess.grid, "right").astype(float)
+    return values, discrimination.axes | {
+        "calibration": Axis(loess.grid, under_grid, loess.effective_subjects()),
+        "calibration_groups": Axis(groups.mean_risk, np.cumsum(groups.sizes).astype(float)),
+        "net_benefit": Axis(thresholds, ordering.below(thresholds)),
+        "treat_all": Axis(thresholds),
+    }
+
+
+def measure_score(cohort: Cohort, score: Floats) -> Estimates:
+    ordering = Ordering(score)
+    discrimination = Discrimination(ordering, cohort, UNBOUNDED)
+    concordance = Concordance(ordering, cohort.pairing)
+
+    def estimator(block: Block) -> Values:
+        values = discrimination(block, *discrimination.nodes.controls_and_cases(block))
+        values["tauc"] = values.pop("area")
+        values["uno_c"] = concordance(block.counts, block.weights)
+        return values
+
+    return cohort.measure(estimator), discrimination.axes
+
+
+def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float) -> Estimates:
+    discrimination = Discrimination(Ordering(likelihood), cohort, (0, 100))
+
+    def estimator(block: Block) -> Values:
+        values = discrimination(block, *discrimination.nodes.controls_and_cases(block))
+        values["auc"] = values.pop("area")
+        values["specificity"] = discrimination.roc.specificity(block, sensitivity)
+        values["score"] = 100 * (values["auc"] + values["specificity"])
+        return values
+
+    return cohort.measure(estimator), discrimination.axes
+
+
+def measure_area(cohort: Cohort, marker: Floats) -> Floats:
+    roc = Roc(Ordering(marker), cohort)
+    return cohort.measure(lambda block: {"area": roc(block)[0]})["area"]
+
+
+def measure_brier(cohort: Cohort, risk: Floats) -> Floats:
+    loss = (cohort.case_class - risk) ** 2 / len(cohort)
+
+    def estimator(block: Block) -> Values:
+        return {"brier": weigh(block.counts, block.weights.ipc, loss, cohort.case_class, 2).sum(axis=0)}
+
+    return cohort.measure(estimator)["brier"]

@@ -1,0 +1,60 @@
+"""Stands a few hundred nodes in for the subjects, wherever a smooth function of the marker is summed."""
+
+import numpy as np
+
+from scoring.data import Floats
+from scoring.engine.cohort import Block, Cohort
+from scoring.engine.ordering import Ordering
+from scoring.engine.sums import Table, spread
+
+EXACT_UP_TO = 900  # distinct values; each is then a node of its own
+QUANTILE_BINS = 32
+
+
+class Nodes:
+    """Each bin has three of its own values as nodes, and a subject's mass is shared among them by
+    quadratic interpolation. Sums of quadratics, and sums that stop at a bin's edge, are exact.
+    """
+
+    def __init__(self, ordering: Ordering, cohort: Cohort, edges: Floats) -> None:
+        values = ordering.distinct
+        if len(values) <= EXACT_UP_TO:
+            firsts = np.arange(0, len(values), 3)
+        else:
+            edges = np.append(edges, ordering.quantiles(np.arange(QUANTILE_BINS), QUANTILE_BINS))
+            firsts = np.unique(np.searchsorted(values, edges))
+            firsts = firsts[firsts < len(values)]
+        lasts = np.append(firsts[1:], len(values)) - 1
+        low, high = values[firsts], values[lasts]
+        # The value nearest the centre keeps every share small.
+        centre = (low + high) / 2
+        above = np.searchsorted(values, centre).clip(firsts, lasts)
+        under = np.maximum(above - 1, firsts)
+        nearest = np.where(centre - values[under] < values[above] - centre, under, above)
+        middle = values[np.where(lasts - firsts > 1, nearest.clip(firsts + 1, lasts - 1), firsts)]
+
+        bin_of = np.repeat(np.arange(len(firsts)), lasts - firsts + 1)
+        self.at: Floats = np.column_stack([low, middle, high]).ravel()
+        self._bins = len(firsts)
+        self._bin = bin_of[ordering.rank]
+        self._bin_by_class = self._bin + self._bins * cohort.case_class
+        self._shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])[ordering.rank]
+        self.subjects = np.array([np.bincount(self._bin, share) for share in self._shares.T], float).T.ravel()
+
+    def total(self, block: Block, table: Table) -> Floats:
+        """Nodes x resamples: Σ count x the table's value."""
+        return spread(block.counts, table, self._shares, self._bin, self._bins)
+
+    def controls_and_cases(self, block: Block) -> tuple[Floats, Floats]:
+        both = spread(block.counts, block.weights.ipc, self._shares, self._bin_by_class, 2 * self._bins)
+        return both[: len(self.at)], both[len(self.at) :]
+
+
+def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:
+    with np.errstate(all="ignore"):  # 0/0 arises only at a node, and those are set below
+        to_middle = (x - low) / (high - middle) * ((high - x) / (middle - low))
+        to_high = ((x - low) - to_middle * (middle - low)) / (high - low)
+    at_node = (x == low) | (x == middle) | (x == high)
+    to_middle = np.where(at_node, (x == middle) & (x != low), to_middle)
+    to_high = np.where(at_node, (x == high) & (x != low), to_high)
+    return np.column_stack([1 - to_middle - to_high, to_middle, to_high])

@@ -1,0 +1,27 @@
+"""A marker sorted once, for every estimator to share."""
+
+import numpy as np
+
+from scoring.data import Floats, Integers
+
+
+class Ordering:
+    def __init__(self, marker: Floats) -> None:
+        self.marker = marker
+        self.order = np.argsort(marker, kind="stable")  # stable, so that sums run in one order everywhere
+        self.sorted = marker[self.order]
+        is_new = np.append(True, self.sorted[1:] != self.sorted[:-1])
+        self.distinct = self.sorted[is_new]
+        self.firsts = np.flatnonzero(is_new)  # where each distinct value starts in `sorted`
+        self.rank = np.empty(len(marker), np.int64)  # each subject's place among the distinct values
+        self.rank[self.order] = np.cumsum(is_new) - 1
+
+    def quantiles(self, numerators: Integers, denominator: int) -> Floats:
+        """R's default quantiles. Whole-number arithmetic keeps one that falls on a subject exactly there."""
+        below, rest = np.divmod((len(self.sorted) - 1) * numerators, denominator)
+        low, high = self.sorted[below], self.sorted[below + (rest > 0)]
+        return np.asarray(low + (high - low) * (rest / denominator))
+
+    def below(self, points: Floats) -> Floats:
+        """How many subjects lie under each point."""
+        return np.searchsorted(self.sorted, points).astype(float)

@@ -1,0 +1,89 @@
+"""The weighted ROC curve and its area: Uno's cumulative/dynamic AUC (Uno et al. 2007)."""
+
+import numpy as np
+
+from scoring.data import Flags, Floats, Integers
+from scoring.engine.cohort import Block, Cohort
+from scoring.engine.compiled import compiled
+from scoring.engine.ordering import Ordering
+from scoring.engine.resamples import Counts
+from scoring.engine.sums import ZERO, Table
+
+FALSE_POSITIVE_RATES = np.arange(101) / 100
+ROUNDING = 1e-12  # a rate this close to a corner of the curve is at that corner
+
+
+class Roc:
+    """Higher markers mean cases. The curve is linear across ties, and takes the top of a vertical step."""
+
+    def __init__(self, ordering: Ordering, cohort: Cohort) -> None:
+        self._cohort = cohort
+        self._rising = ordering.order
+        self._falling = ordering.order[::-1].copy()
+        # Neighbouring values that hold only cases, or no case, make one straight piece.
+        cases = np.add.reduceat(cohort.case_class[ordering.order], ordering.firsts)
+        sizes = np.diff(ordering.firsts, append=len(cohort))
+        mixed = (cases > 0) & (cases < sizes)
+        corner = np.append(True, mixed[1:] | mixed[:-1] | ((cases[1:] > 0) != (cases[:-1] > 0)))
+        self._bounds = np.append(ordering.firsts[corner], len(cohort))
+
+    def __call__(self, block: Block) -> tuple[Floats, Floats]:
+        """The area, and the sensitivity at each of FALSE_POSITIVE_RATES."""
+        walk = self._falling, len(self._cohort) - self._bounds[::-1], self._cohort.outcomes.is_case
+        totals = block.controls, block.cases
+        return _trace(block.counts, block.weights.ipc, *walk, *totals, FALSE_POSITIVE_RATES)
+
+    def specificity(self, block: Block, sensitivity: float) -> Floats:
+        """The highest specificity at that sensitivity: the same curve, walked from its other end."""
+        walk = self._rising, self._bounds, ~self._cohort.outcomes.is_case
+        missed = np.array([1 - sensitivity])
+        return np.ravel(_trace(block.counts, block.weights.ipc, *walk, block.cases, block.controls, missed)[1])
+
+    def subjects_above(self) -> Floats:
+        """How many subjects are called positive at each of FALSE_POSITIVE_RATES."""
+        controls = np.cumsum((self._cohort.weight * ~self._cohort.outcomes.is_case)[self._falling])
+        return np.asarray(np.searchsorted(controls, (FALSE_POSITIVE_RATES + ROUNDING) * controls[-1]), float)
+
+
+@compiled
+def _trace(
+    counts: Counts,
+    ipc: Table,
+    order: Integers,
+    bounds: Integers,
+    goes_up: Flags,
+    total_x: Floats,
+    total_y: Floats,
+    grid: Floats,
+) -> tuple[Floats, Floats]:
+    row, values = ipc
+    width = counts.shape[1]
+    area, x, y = np.zeros(width), np.zeros(width), np.zeros(width)
+    move = np.zeros((2, width))
+    curve = np.ones((len(grid), width))
+    point, due = np.zeros(width, np.int64), (grid[0] + ROUNDING) * total_x
+    for piece in range(len(bounds) - 1):
+        for place in range(bounds[piece], bounds[piece + 1]):
+            i = order[place]
+            r, axis = row[i], int(goes_up[i])
+            if r != ZERO:
+                for b in range(width):
+                    move[axis, b] += counts[i, b] * values[r, b]
+        for b in range(width):
+            dx, dy = move[0, b], move[1, b]
+            while x[b] + dx > due[b]:
+                along = max(grid[point[b]] * total_x[b] - x[b], 0.0) / dx
+                curve[point[b], b] = min((y[b] + along * dy) / total_y[b], 1.0)
+                point[b] += 1
+                due[b] = (grid[point[b]] + ROUNDING) * total_x[b] if point[b] < len(grid) else np.inf
+            area[b] += dx * (y[b] + dy / 2)
+            x[b] += dx
+            y[b] += dy
+            move[0, b] = move[1, b] = 0.0
+    for b in range(width):
+        area[b] = min(area[b] / (x[b] * y[b]), 1.0)
+        if x[b] == 0 or y[b] == 0:
+            area[b] = np.nan
+            for g in range(len(grid)):
+                curve[g, b] = np.nan
+    return area, curve

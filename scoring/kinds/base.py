@@ -1,0 +1,256 @@
+"""What every kind of challenge must say. The site asks a protocol and never branches on its kind."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from scoring.data import Flags, Predictions, Track, Truth
+from scoring.engine.censoring import Censoring, KaplanMeier
+from scoring.engine.cohort import Cohort
+from scoring.engine.markers import Estimates
+from scoring.engine.resamples import Resamples
+from scoring.metrics import METRICS, Metric
+from scoring.outcomes import Outcomes
+from scoring.reading.roster import Roster
+from scoring.reading.source import Source
+from scoring.refusal import Refusal
+from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, summarise, trace
+
+
+class Declaration(BaseModel):
+    """Settings that organisers write, in a form or in TOML. Titles and descriptions label the form."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def checked(cls, values: dict[str, Any]) -> Self:
+        try:
+            return cls.model_validate(values)
+        except ValidationError as error:
+            causes = (
+                ": ".join(
+                    [
+                        *filter(None, [".".join(p for p in fault["loc"] if isinstance(p, str))]),
+                        fault["msg"].removeprefix("Value error, "),
+                    ]
+                )
+                for fault in error.errors()
+            )
+            raise Refusal(*causes) from None
+
+    def shown(self, name: str) -> str:
+        value = getattr(self, name)
+        if isinstance(value, dict):
+            return ", ".join(f"{key} = {item}" for key, item in value.items()) or "none"
+        if isinstance(value, bool):
+            return "yes" if value else "no"
+        items = value if isinstance(value, tuple) else [] if value is None else [value]
+        return ", ".join(str(item).removesuffix(".0") for item in items) or "none"
+
+    def stated(self) -> list[tuple[str, str]]:
+        """Each setting's title and value."""
+        return [(field.title or name, self.shown(name)) for name, field in type(self).model_fields.items()]
+
+
+class EventCode(NamedTuple):
+    code: int
+    subjects: int
+    name: str
+    role: str  # outcome, competing or censoring
+
+
+class Protocol(Declaration, ABC):
+    kind: ClassVar[str]
+    summary: ClassVar[str]
+    all_metrics: ClassVar[tuple[Metric, ...]]
+    charts: ClassVar[tuple[str, ...]]
+    tradeoff: ClassVar[tuple[str, str]]  # the two metrics of the scatter plot
+    unit: ClassVar[str]  # what its subjects are called
+    prediction_file: ClassVar[str]
+    truth_format: ClassVar[str]
+    truth_settings: ClassVar[tuple[str, ...]] = ()  # fields that say how to read the truth, asked for beside it
+
+    rank_by: str
+    replicates: int = Field(1000, ge=0, le=10_000, title="Bootstrap resamples")
+    seed: int = Field(0, ge=0, lt=2**63, title="Seed", description="Fixes the resamples that all entries share.")
+
+    @model_validator(mode="after")
+    def _ranks_by_a_ranking_metric(self) -> Self:
+        keys = [metric.key for metric in self.rankings()]
+        if self.rank_by not in keys:
+            raise ValueError(f"rank_by must be one of {', '.join(keys)}.")
+        return self
+
+    @classmethod
+    def rankings(cls) -> list[Metric]:
+        return [metric for metric in cls.all_metrics if metric.best]
+
+    @property
+    def metrics(self) -> list[Metric]:
+        """Those that the site shows."""
+        return list(self.all_metrics)
+
+    @staticmethod
+    @abstractmethod
+    def read_truth(source: Source) -> Truth: ...
+
+    @staticmethod
+    @abstractmethod
+    def read_template(source: Source) -> pd.DataFrame: ...
+
+    @abstractmethod
+    def write_template(self, ids: pd.DataFrame, horizons: tuple[float, ...] = ()) -> bytes: ...
+
+    @abstractmethod
+    def read_predictions(self, source: Source, roster: Roster) -> Predictions: ...
+
+    @abstractmethod
+    def track(self, predictions: Predictions) -> Track: ...
+
+    @abstractmethod
+    def outcomes(self, truth: Truth) -> Outcomes:
+        """Of every row of the truth."""
+
+    @abstractmethod
+    def unevaluable(self, truth: Truth) -> list[str]:
+        """Why these subjects cannot be evaluated; empty if they can."""
+
+    @abstractmethod
+    def estimate(self, scorer: "Scorer", predictions: Predictions) -> Estimates: ...
+
+    @abstractmethod
+    def wording(self, truth: Truth) -> tuple[str, str]:
+        """The outcome and the estimator, for the report."""
+
+    @abstractmethod
+    def methods(self) -> dict[str, str]:
+        """The evaluation in paragraphs, by heading. It depends on no truth."""
+
+    @abstractmethod
+    def instructions(self) -> list[str]:
+        """What result.zip must hold, in paragraphs of Markdown."""
+
+    @abstractmethod
+    def options(self) -> list[str]:
+        """Those options of `riskboard score` that are particular to the kind."""
+
+    def selects(self, truth: Truth) -> Flags:
+        return truth.primary
+
+    def censoring(self, truth: Truth, outcomes: Outcomes) -> Censoring:
+        return KaplanMeier(outcomes, np.zeros(len(outcomes), np.int64))
+
+    def implausible(self, truth: Truth) -> list[str]:
+        """Signs that a whole truth file was misunderstood."""
+        return []
+
+    def timing(self) -> tuple[float | None, float | None]:
+        """Horizon and landmark in years, if the kind has them."""
+        return None, None
+
+    def columns(self) -> list[str]:
+        """The covariates that the primary analysis depends on."""
+        return []
+
+    def code_names(self) -> dict[int, str]:
+        return {}
+
+    def event_codes(self, truth: Truth) -> list[EventCode]:
+        """The truth's codes whose meaning the organiser must state, as now understood."""
+        return []
+
+    def with_event_codes(self, codes: list[EventCode]) -> Self:
+        return self
+
+    def for_analysis(self, predictions: Predictions, discrimination_only: bool) -> Predictions | None:
+        """What an entry brings to a secondary analysis under this protocol, if anything."""
+        return predictions
+
+    def operating_point(self) -> tuple[float | None, float | None]:
+        """Sensitivity and specificity to mark on the ROC curve."""
+        return None, None
+
+    def with_horizons_of(self, predictions: Predictions) -> Self:
+        """For private reports, which use all the horizons that an entry gives."""
+        return self
+
+    def prepare(self, truth: Truth) -> "Scorer":
+        if causes := self.implausible(truth):
+            raise Refusal(*causes)
+        return Scorer(self, truth)
+
+    def command(self) -> list[str]:
+        common = ["--replicates", str(self.replicates), "--seed", str(self.seed)]
+        return [
+            "riskboard",
+            "score",
+            self.kind,
+            "--truth",
+            "truth.csv",
+            *self.options(),
+            *common,
+            "result.zip",
+        ]
+
+    def uncertainty(self) -> str:
+        return (
+            f"Every metric has a 95% percentile interval, and every curve a pointwise 95% band, from "
+            f"{self.replicates:,} bootstrap resamples of {self.unit} (seed {self.seed}). All entries share the "
+            "same resamples, so differences between them are paired."
+        )
+
+
+class Scorer:
+    """A round prepared for scoring. Keep it: what entries have in common is computed once."""
+
+    def __init__(self, protocol: Protocol, truth: Truth, population: str = "The primary analysis") -> None:
+        self.protocol = protocol
+        self._rows = np.flatnonzero(protocol.selects(truth))
+        self.truth = truth.take(self._rows)
+        if causes := protocol.unevaluable(self.truth):
+            raise Refusal(*causes)
+        self._resamples = Resamples(len(self.truth), protocol.replicates, protocol.seed)
+        self._cohorts: dict[float, Cohort] = {}
+        self.cohort = self.cohort_for(protocol.outcomes(self.truth))
+        outcome, estimator = protocol.wording(self.truth)
+        horizon, landmark = protocol.timing()
+        self.setting = Setting(
+            population=population,
+            outcome=outcome,
+            estimator=estimator,
+            horizon=horizon,
+            landmark=landmark,
+            subjects=len(self.truth),
+            cases=int(self.cohort.outcomes.is_case.sum()),
+            replicates=protocol.replicates,
+            seed=protocol.seed,
+        )
+
+    def cohort_for(self, outcomes: Outcomes) -> Cohort:
+        """The same subjects and resamples, seen at the horizon of `outcomes`."""
+        if outcomes.horizon not in self._cohorts:
+            censoring = self.protocol.censoring(self.truth, outcomes)
+            self._cohorts[outcomes.horizon] = Cohort(outcomes, censoring, self._resamples)
+        return self._cohorts[outcomes.horizon]
+
+    def select(self, predictions: Predictions) -> Predictions:
+        return predictions.take(self._rows)
+
+    def score(self, predictions: Predictions, *, every_horizon: bool = False) -> Result:
+        """`predictions` cover the whole truth, in its order."""
+        protocol = self.protocol.with_horizons_of(predictions) if every_horizon else self.protocol
+        values, axes = protocol.estimate(self, self.select(predictions))
+        draws = {metric.key: values[metric.key] for metric in protocol.all_metrics if metric.key in values}
+        report = Report(
+            format=FORMAT,
+            scoring_version=SCORING_VERSION,
+            setting=self.setting,
+            metrics={key: summarise(draws[key], METRICS[key].why_undefined) for key in draws},
+            curves={key: trace(axis, values[key]) for key, axis in axes.items() if key not in draws},
+        )
+        for key in draws.keys() & axes.keys():
+            report["metrics"][key]["grid"] = axes[key].x.tolist()
+        return Result(report, draws, predictions.notes)

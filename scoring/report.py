@@ -1,0 +1,120 @@
+"""A report: each metric with its interval and each curve with its band, as plain JSON values."""
+
+from dataclasses import dataclass
+from typing import Final, NamedTuple, NotRequired, TypedDict
+
+import numpy as np
+
+from scoring.data import Floats
+
+FORMAT = 1  # of stored reports and exports
+SCORING_VERSION = "1"  # changes whenever the same inputs would give other numbers
+ENDS: Final = ("estimate", "lower", "upper")
+MOST_UNDEFINED = 0.05  # share of resamples; past it there is no interval
+
+
+class Estimate(TypedDict):
+    estimate: float | None
+    lower: float | None
+    upper: float | None
+    reason: NotRequired[str]  # why one of the three is null
+    undefined_resamples: NotRequired[int]
+    grid: NotRequired[list[float]]
+
+
+class Curve(TypedDict):
+    x: list[float]
+    y: list[float | None]
+    lower: list[float | None]
+    upper: list[float | None]
+    reason: NotRequired[str]
+    position: NotRequired[list[float]]  # see Axis; never published
+    support: NotRequired[list[float]]
+    withheld: NotRequired[int]  # points left out of the published form
+
+
+class Setting(TypedDict):
+    """What was evaluated, in words and counts."""
+
+    population: str
+    outcome: str
+    estimator: str
+    horizon: float | None
+    landmark: float | None
+    subjects: int
+    cases: int
+    replicates: int
+    seed: int
+
+
+class Report(TypedDict):
+    format: int
+    scoring_version: str
+    setting: Setting
+    metrics: dict[str, Estimate]
+    curves: dict[str, Curve]
+
+
+class Axis(NamedTuple):
+    """A curve's points, with what publishing needs to know of how finely they divide the cohort."""
+
+    x: Floats
+    position: Floats | None = None  # subjects on one side of each point
+    support: Floats | None = None  # effective number of subjects behind each point of a smoother
+
+
+@dataclass(frozen=True)
+class Result:
+    report: Report
+    draws: dict[str, Floats]  # per metric: the estimate, then its value in each resample
+    notes: tuple[str, ...]  # what was read
+
+
+def percentile_bounds(resampled: Floats) -> tuple[Floats, Floats]:
+    """The 2.5th and 97.5th percentiles of each row's finite values; NaN where too many are missing."""
+    if resampled.shape[1] == 0:
+        return np.full(len(resampled), np.nan), np.full(len(resampled), np.nan)
+    finite = np.isfinite(resampled)
+    ordered = np.sort(np.where(finite, resampled, np.nan), axis=1)
+    defined = finite.sum(axis=1, keepdims=True)
+    place = np.maximum(defined - 1, 0) * np.array([0.025, 0.975])
+    low = np.take_along_axis(ordered, np.floor(place).astype(int), axis=1)
+    high = np.take_along_axis(ordered, np.ceil(place).astype(int), axis=1)
+    enough = resampled.shape[1] - defined <= MOST_UNDEFINED * resampled.shape[1]
+    bounds = np.where(enough, low + (high - low) * (place % 1), np.nan)
+    return bounds[:, 0], bounds[:, 1]
+
+
+def nullable(values: Floats) -> list[float | None]:
+    return [value if finite else None for value, finite in zip(values.tolist(), np.isfinite(values), strict=True)]
+
+
+def summarise(draws: Floats, why_undefined: str) -> Estimate:
+    if not np.isfinite(draws[0]):
+        return {"estimate": None, "lower": None, "upper": None, "reason": why_undefined}
+    lower, upper = nullable(np.concatenate(percentile_bounds(draws[None, 1:])))
+    summary: Estimate = {"estimate": float(draws[0]), "lower": lower, "upper": upper}
+    if undefined := int(np.count_nonzero(~np.isfinite(draws))):
+        summary["undefined_resamples"] = undefined
+    if lower is None:
+        summary["reason"] = f"No interval: the value does not exist in {undefined} of {len(draws) - 1} resamples."
+    return summary
+
+
+def trace(axis: Axis, draws: Floats) -> Curve:
+    """`draws` is points x (the estimate, then each resample)."""
+    y = draws[:, 0]
+    lower, upper = (np.where(np.isfinite(y), bound, np.nan) for bound in percentile_bounds(draws[:, 1:]))
+    curve: Curve = {
+        "x": axis.x.tolist(),
+        "y": nullable(y),
+        "lower": nullable(lower),
+        "upper": nullable(upper),
+    }
+    if None in curve["lower"]:
+        curve["reason"] = "Some points have too few subjects or distinct values near them for an estimate or a band."
+    if axis.position is not None:
+        curve["position"] = axis.position.tolist()
+    if axis.support is not None:
+        curve["support"] = axis.support.round(1).tolist()
+    return curve
