@@ -1,0 +1,1 @@
+"""Standings, releases, analyses and the pages that show them."""

@@ -70,8 +70,6 @@ def test_fields_written_by_the_csv_module_come_back(rows):
     assert split(text.getvalue()) == [[field.strip() for field in row] for row in rows]
 
 
-@pytest.mark.parametrize(
-    "text", ['5" by 7",b\n"c,d",e"\n', 'a,  "b,c",d\n', '"a,""b"",",""\n', '"""",a""b\n']
-)
+@pytest.mark.parametrize("text", ['5" by 7",b\n"c,d",e"\n', 'a,  "b,c",d\n', '"a,""b"",",""\n', '"""",a""b\n'])
 def test_stray_and_padded_quotes_split_as_in_the_csv_module(text):
     assert split(text) == list(csv.reader(io.StringIO(text), skipinitialspace=True))

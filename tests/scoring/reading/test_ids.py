@@ -40,10 +40,7 @@ def test_long_ids_rounded_by_a_spreadsheet_get_a_hint():
 
 
 def test_templates_list_the_ids_with_nothing_filled_in():
-    assert (
-        risk.write_template(pd.DataFrame({"id": ["01", "b"]}), [2.5, 5.0])
-        == b"id,risk_2.5,risk_5\n01,,\nb,,\n"
-    )
+    assert risk.write_template(pd.DataFrame({"id": ["01", "b"]}), [2.5, 5.0]) == b"id,risk_2.5,risk_5\n01,,\nb,,\n"
     assert detection.write_template(EXAMS.ids) == b"exam,laterality,likelihood\n001,l,\n001,r,\n120,l,\n"
 
 
@@ -58,9 +55,7 @@ def test_no_cell_of_a_template_is_a_formula(separator):
 def test_templates_read_back():
     ids = pd.DataFrame({"id": sorted([*AWKWARD, "'=1+1"])})
     pd.testing.assert_frame_equal(risk.read_template(source(risk.write_template(ids, [5]))), ids)
-    pd.testing.assert_frame_equal(
-        detection.read_template(source(detection.write_template(EXAMS.ids))), EXAMS.ids
-    )
+    pd.testing.assert_frame_equal(detection.read_template(source(detection.write_template(EXAMS.ids))), EXAMS.ids)
 
 
 @pytest.mark.parametrize("apostrophe", ["'", ""])

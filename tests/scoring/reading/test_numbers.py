@@ -59,9 +59,7 @@ def test_three_decimals_after_a_comma_are_otherwise_decimals(other, value):
 @pytest.mark.parametrize("dtype", ["float64", "float32", "Float32"])
 def test_a_frames_floats_arrive_exactly(dtype):
     ids = [f"{number:03}" for number in range(500)]
-    frame = pd.DataFrame({"id": ids, "risk": np.random.default_rng(0).random(500) ** 8}).astype(
-        {"risk": dtype}
-    )
+    frame = pd.DataFrame({"id": ids, "risk": np.random.default_rng(0).random(500) ** 8}).astype({"risk": dtype})
     predictions = read_risks(Source.from_frame(frame, "model"), id_roster(*ids))
     assert predictions.risks[5].tolist() == frame["risk"].to_numpy(np.float64).tolist()
 

@@ -51,9 +51,7 @@ def test_extra_columns_may_hold_anything():
 
 
 def test_the_receipt_says_what_was_read():
-    notes = read_risks(
-        "Title\n,id,risk\n0,1,0\n1,b,50%\n2,c,1.00\n3,d,0", id_roster("01", "b", "c", "d")
-    ).notes
+    notes = read_risks("Title\n,id,risk\n0,1,0\n1,b,50%\n2,c,1.00\n3,d,0", id_roster("01", "b", "c", "d")).notes
     assert notes[:2] == ("Read 4 rows from risk.csv.", "5-year risk: mean 0.375, from 0 to 1.")
     for part in (
         "2 risks of exactly 0 and 1 of exactly 1",

@@ -48,9 +48,7 @@ def test_covariates_get_plain_names_and_one_spelling_of_each_accent():
     assert covariates.to_dict("list") == {"age_years": ["50", ">80"], "dataset_group": ["é", "é"]}
 
 
-@pytest.mark.parametrize(
-    ("ids", "expected"), [(("1.0", "17.0"), ["1", "17"]), (("1.0", "1.1"), ["1.0", "1.1"])]
-)
+@pytest.mark.parametrize(("ids", "expected"), [(("1.0", "17.0"), ["1", "17"]), (("1.0", "1.1"), ["1.0", "1.1"])])
 def test_ids_lose_a_decimal_only_if_all_became_floats(ids, expected):
     truth = risk.read_truth(source("id,time,event\n{},1,0\n{},1,0".format(*ids)))
     assert truth.ids["id"].tolist() == expected

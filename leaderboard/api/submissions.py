@@ -1,0 +1,86 @@
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.http import Http404
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import api_view, parser_classes, permission_classes
+from rest_framework.exceptions import ValidationError
+from rest_framework.parsers import FormParser, MultiPartParser
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from leaderboard.api import shapes
+from leaderboard.entries import Entry, entries_of, find_entry
+from leaderboard.visibility import sight_of
+from riskboard.accounts.people import signed_in
+from riskboard.challenges.access import find_round
+from riskboard.submissions.accepting import share_description
+from riskboard.submissions.forms import UploadForm
+from riskboard.submissions.models import NEWEST_FIRST
+from riskboard.submissions.views.uploading import submit_form, takes_a_submission
+from riskboard.support.serializers import validated
+from riskboard.teams.membership import team_of
+
+
+def _described(entry: Entry) -> dict[str, Any]:
+    submission, (status, explanation) = entry.submission, entry.status
+    receipt = {
+        "received_at": submission.received_at,
+        "sha256": submission.sha256,
+        "track": submission.track,
+        "counts": entry.counts,
+        "notes": submission.notes,
+        "description_is_public": submission.description_is_public,
+    }
+    return {
+        "id": submission.key,
+        "url": settings.SITE_URL + submission.get_absolute_url(),
+        "team": str(submission),
+        "status": status,
+        "explanation": explanation,
+        "metrics": entry.evaluation and entry.sight.report(entry.evaluation, with_curves=False)["metrics"],
+        "receipt": receipt if entry.has_access else None,
+    }
+
+
+@takes_a_submission
+@extend_schema(methods=["GET"], responses=shapes.Submission(many=True))
+@extend_schema(methods=["POST"], request=shapes.Upload, responses={201: shapes.Submission, 400: shapes.Errors})
+@api_view(["GET", "POST"])
+@parser_classes([MultiPartParser, FormParser])
+@permission_classes([IsAuthenticated])
+def submissions(request: Request, /, **address: Any) -> Response:
+    """Your team's uploads, newest first; POST adds one. A repeat of the one that counts gets its receipt again."""
+    round, user = find_round(request.user, **address), signed_in(request)
+    team = team_of(round.challenge, user)
+    if request.method == "POST":
+        form = UploadForm(request.POST, request.FILES)
+        if not form.is_valid():
+            raise ValidationError({field: [str(error) for error in errors] for field, errors in form.errors.items()})
+        return Response(_described(find_entry(user, submit_form(round, user, form.cleaned_data).key)), 201)
+    own = round.submissions.filter(team=team).select_related("team").order_by(*NEWEST_FIRST)
+    return Response([_described(entry) for entry in entries_of(sight_of(round, user), user, list(own))])
+
+
+@extend_schema(parameters=[shapes.RELEASE], request=shapes.Sharing, responses=shapes.Submission)
+@api_view(["GET", "PATCH"])
+def submission(request: Request, key: UUID) -> Response:
+    """PATCH says whether the description is public."""
+    entry = find_entry(request.user, key, request.GET.get("release", ""))
+    if request.method == "PATCH":
+        share_description(
+            entry.submission, signed_in(request), validated(shapes.Sharing, request)["description_is_public"]
+        )
+    return Response(_described(entry))
+
+
+@extend_schema(parameters=[shapes.RELEASE], responses=shapes.Report)
+@api_view()
+def report(request: Request, key: UUID) -> Response:
+    """Metrics and curves."""
+    entry = find_entry(request.user, key, request.GET.get("release", ""))
+    if not entry.evaluation:
+        raise Http404("There is no report to show.")
+    return Response(entry.sight.report(entry.evaluation))

@@ -1,0 +1,67 @@
+"""The charts of a leaderboard, an entry or a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from uuid import UUID
+
+from django.http import Http404
+
+from leaderboard.figures import standing
+from leaderboard.figures.chart import Chart, Series
+from leaderboard.figures.curves import curve_charts
+from leaderboard.standings import Board, Row
+from leaderboard.visibility import Sight
+from riskboard.submissions.models import Evaluation
+from scoring.metrics import METRICS
+from scoring.refusal import Refusal
+
+OVERLAID_AT_FIRST = 5
+MOST_OVERLAID = 12
+MOST_ROWS = 15
+
+
+def chosen_evaluations(sight: Sight, keys: Sequence[str]) -> list[Evaluation]:
+    """In the order asked for. One that does not exist and one that is hidden get the same answer."""
+    if len(keys) > MOST_OVERLAID:
+        raise Refusal(f"Choose at most {MOST_OVERLAID} entries.")
+    try:
+        wanted = [UUID(key) for key in keys]
+        shown = sight.evaluations().filter(submission__key__in=wanted).select_related("submission__team")
+        found = {each.submission.key: each for each in shown}
+        return [found[key] for key in wanted]
+    except (ValueError, KeyError):
+        raise Http404("There is no such entry on this leaderboard.") from None
+
+
+def overlaid_at_first(board: Board) -> list[str]:
+    return [row.submission for row in board.rows[:OVERLAID_AT_FIRST]]
+
+
+def curves(sight: Sight, board: Board, keys: Sequence[str]) -> list[Chart]:
+    looks, series = {row.submission: row.look for row in board.rows}, []
+    for place, evaluation in enumerate(chosen_evaluations(sight, keys)):
+        look = looks.get(str(evaluation.submission.key), len(looks) + place)
+        series.append(Series(str(evaluation.submission), sight.report(evaluation), look))
+    return curve_charts(sight.version.protocol, series) if sight.version else []
+
+
+def standings(sight: Sight, board: Board, keys: Sequence[str]) -> list[Chart]:
+    """For the top entries, the reference entries and any others chosen."""
+    if len(board.rows) < 2 or not sight.version:
+        return []
+    top = {row.submission for row in board.ranked[:MOST_ROWS] + board.references} | set(keys)
+    rows = [row for row in board.rows if row.submission in top]
+    series = [_series(row) for row in rows]
+    across, up = (METRICS[key] for key in sight.version.protocol.tradeoff)
+    shares = [(_series(row), row.stability.rank_shares.tolist()) for row in rows if row.stability]
+    charts = [
+        standing.forest(board.metric, series),
+        standing.rank_distribution(board.metric, shares),
+        standing.tradeoff(across, board.metric if board.metric.two_sided else up, series),
+    ]
+    note = f"The first {MOST_ROWS} entries, and any others that you tick." if len(rows) < len(board.rows) else ""
+    return [replace(chart, note=note) for chart in charts]
+
+
+def _series(row: Row) -> Series:
+    return Series(row.name, row.report, row.look)

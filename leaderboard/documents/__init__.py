@@ -1,0 +1,1 @@
+"""Self-contained HTML reports and CSV files. No Django, so the command line writes them too."""

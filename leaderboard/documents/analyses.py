@@ -1,0 +1,53 @@
+"""The organisers' report on the secondary analyses, as a whole or one analysis at a time."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from leaderboard.documents.rendering import document, fragment
+from leaderboard.figures.chart import Chart, Series
+from leaderboard.figures.curves import curve_charts
+from leaderboard.figures.standing import censoring, forest
+from scoring.analyses.running import AnalysisResult
+from scoring.diagnostics import Diagnostics
+from scoring.kinds import Protocol
+from scoring.metrics import METRICS
+
+MOST_OVERLAID = 10
+
+
+def analyses_document(title: str, protocol: Protocol, truth: Diagnostics, results: Sequence[AnalysisResult]) -> str:
+    looks: dict[str, int] = {}
+    body = fragment(
+        "analyses.html",
+        title=title,
+        protocol=protocol,
+        truth=diagnostics_section(truth),
+        results=results,
+        sections=[analysis_section(protocol, result, looks) for result in results],
+    )
+    return document(title, body)
+
+
+def diagnostics_section(truth: Diagnostics) -> str:
+    charts = [censoring(*truth["censoring_curve"])] if truth["censoring_curve"] else []
+    return fragment("diagnostics.html", truth=truth, charts=charts)
+
+
+def analysis_section(protocol: Protocol, result: AnalysisResult, looks: dict[str, int]) -> str:
+    """`looks` gains each new name, so that an entry keeps its colour from one analysis to the next."""
+    groups: list[dict[str, Any]] = []
+    for group in result["groups"]:
+        series = [Series(e["name"], e["report"], looks.setdefault(e["name"], len(looks))) for e in group["entries"]]
+        groups.append({**group, "series": series, "charts": curve_charts(protocol, series[:MOST_OVERLAID])})
+    return fragment("analysis.html", result=result, groups=groups, forests=_forests(protocol, groups))
+
+
+def _forests(protocol: Protocol, groups: list[dict[str, Any]]) -> list[Chart]:
+    """An entry's subgroups stand together."""
+    rows = [(place, entry, group["name"]) for group in groups for place, entry in enumerate(group["series"])]
+    rows.sort(key=lambda row: row[0])
+    charts = []
+    for key in protocol.tradeoff:
+        if having := [(entry, group) for _, entry, group in rows if key in entry.report["metrics"]]:
+            charts.append(forest(METRICS[key], [entry for entry, _ in having], [group for _, group in having]))
+    return charts

@@ -1,0 +1,58 @@
+"""Renders templates/documents with Jinja."""
+
+from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from leaderboard.figures.chart import Chart
+from scoring.metrics import METRICS
+from scoring.report import FORMAT, SCORING_VERSION
+
+ASSETS = files("riskboard")
+
+
+def show_p(p: float | None) -> str:
+    if p is None:
+        return "–"
+    return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
+
+
+def _for_browser(charts: Iterable[Chart]) -> list[Any]:
+    return [_shortened(chart.for_browser()) for chart in charts]
+
+
+def _shortened(value: Any) -> Any:
+    """Six digits are more than a chart can draw, and a third of the bytes."""
+    if isinstance(value, float):
+        return float(f"{value:.6g}")
+    if isinstance(value, list):
+        return [_shortened(item) for item in value]
+    return {key: _shortened(item) for key, item in value.items()} if isinstance(value, dict) else value
+
+
+@cache
+def _environment() -> Environment:
+    loader = FileSystemLoader(str(ASSETS / "templates" / "documents"))
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    environment.globals |= {"METRICS": METRICS, "FORMAT": FORMAT, "SCORING_VERSION": SCORING_VERSION}
+    environment.filters |= {"p": show_p, "thousands": "{:,}".format, "for_browser": _for_browser}
+    return environment
+
+
+def fragment(template: str, **context: Any) -> str:
+    return _environment().get_template(template).render(context)
+
+
+def document(title: str, body: str) -> str:
+    """A whole page that needs no server and no network."""
+    assets = {
+        "style": ASSETS / "static" / "site.css",
+        "charts": ASSETS / "static" / "charts.js",
+        "plotly": files("plotly") / "package_data" / "plotly.min.js",
+    }
+    inlined = {name: Markup(path.read_text(encoding="utf-8")) for name, path in assets.items()}
+    return fragment("page.html", title=title, body=Markup(body), **inlined)

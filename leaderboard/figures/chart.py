@@ -1,0 +1,121 @@
+"""What all charts share: their parts, colours and axes."""
+
+import html
+from dataclasses import dataclass, field
+from typing import Any
+
+from scoring.report import Report
+
+Spec = dict[str, Any]
+
+# Okabe and Ito's colour-blind-safe palette; its black and yellow vanish on one background, so they are replaced.
+PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a63d2", "#8c8c2e")
+DASHES = ("solid", "dash", "dashdot", "longdash")
+SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+GREY = "#868e99"
+PERCENT = ".2~%"
+LONGEST_LABEL = 26
+
+
+@dataclass(frozen=True)
+class Series:
+    """An entry as charts see it. Its `look` fixes its colour and dash in every chart; references' are negative."""
+
+    name: str
+    report: Report
+    look: int = 0
+
+    @property
+    def colour(self) -> str:
+        return GREY if self.look < 0 else PALETTE[self.look % len(PALETTE)]
+
+    @property
+    def variant(self) -> int:
+        """Tells apart those that share a colour."""
+        return (~self.look if self.look < 0 else self.look // len(PALETTE)) % len(DASHES)
+
+    @property
+    def marker(self) -> Spec:
+        return {"color": self.colour, "symbol": SYMBOLS[self.variant]}
+
+    @property
+    def line(self) -> Spec:
+        return {"color": self.colour, "width": 2, "dash": DASHES[self.variant]}
+
+    @property
+    def label(self) -> str:
+        return label(self.name)
+
+
+@dataclass(frozen=True)
+class Chart:
+    key: str
+    title: str
+    caption: str
+    data: list[Spec]
+    layout: Spec
+    rows: list[list[Any]] = field(default_factory=list)  # the plotted numbers, headings first
+    note: str = ""
+
+    def for_browser(self) -> Spec:
+        parts = ("key", "title", "caption", "note", "data", "layout")
+        return {part: getattr(self, part) for part in parts}
+
+
+def label(text: str) -> str:
+    """Plotly reads tags in labels and %{…} in hover text, so users' text is escaped for both."""
+    short = text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
+    return html.escape(short, quote=False).replace("%", "&#37;")
+
+
+def translucent(colour: str, alpha: float) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{alpha})"
+
+
+def axis(title: str, **settings: Any) -> Spec:
+    return {
+        "title": {"text": title},
+        "automargin": True,
+        "zeroline": False,
+        "exponentformat": "none",
+        **settings,
+    }
+
+
+def named_rows(labels: list[str]) -> Spec:
+    """A vertical axis with one row per label, first on top. Numbered, since labels may repeat."""
+    ticks = {"tickvals": list(range(len(labels))), "ticktext": labels}
+    return axis("", range=[len(labels) - 0.4, -0.6], showgrid=False, fixedrange=True, **ticks)
+
+
+def rows_height(rows: int) -> int:
+    return max(220, 80 + 30 * rows)
+
+
+def guide(name: str, x: list[Any], y: list[Any], dash: str = "dot") -> Spec:
+    line = {"color": GREY, "width": 1.3, "dash": dash}
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "name": name,
+        "x": x,
+        "y": y,
+        "line": line,
+        "hoverinfo": "name",
+    }
+
+
+def rule(direction: str, at: float) -> Spec:
+    """A dotted line across the whole plot, at a value of x or y."""
+    other = "y" if direction == "x" else "x"
+    ends = {f"{direction}0": at, f"{direction}1": at, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
+    return {"type": "line", "line": {"color": GREY, "width": 1.3, "dash": "dot"}, **ends}
+
+
+def error_bars(values: list[Any], lower: list[Any], upper: list[Any], colour: str) -> Spec:
+    def gaps(ends: list[Any], sign: int) -> list[float | None]:
+        return [None if None in (v, end) else sign * (end - v) for v, end in zip(values, ends, strict=True)]
+
+    bars = {"array": gaps(upper, 1), "arrayminus": gaps(lower, -1)}
+    return {"type": "data", "symmetric": False, "color": colour, "thickness": 1.4, "width": 0, **bars}

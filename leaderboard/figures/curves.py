@@ -1,0 +1,178 @@
+"""Entries' curves, overlaid, each with its band."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from leaderboard.figures.chart import (
+    GREY,
+    PERCENT,
+    Chart,
+    Series,
+    Spec,
+    axis,
+    error_bars,
+    guide,
+    rule,
+    translucent,
+)
+from scoring.kinds import Protocol
+from scoring.publishing import FEWEST
+from scoring.report import Curve
+
+
+def curve_charts(protocol: Protocol, entries: Sequence[Series]) -> list[Chart]:
+    """The kind's charts, for those entries that have the curves."""
+    charts = []
+    for key in protocol.charts:
+        needed, draw = DRAWINGS[key]
+        if having := [entry for entry in entries if needed in entry.report["curves"]]:
+            charts.append(draw(protocol, having))
+    return charts
+
+
+def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
+    data = [trace for entry in entries for trace in _banded(entry, _corner_to_corner(entry), len(entries))]
+    data.append(guide("Chance", [0, 1], [0, 1]))
+    sensitivity, specificity = protocol.operating_point()
+    if sensitivity is not None:
+        data.append(guide("Radiologists’ sensitivity", [0, 1], [sensitivity] * 2, "dash"))
+    if specificity is not None:
+        marker = {"symbol": "diamond", "size": 11, "color": GREY}
+        point = {"x": [1 - specificity], "y": [sensitivity], "marker": marker}
+        data.append({"type": "scatter", "mode": "markers", "name": "Radiologists", **point})
+    square = {"range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ".1%"}
+    layout = {"xaxis": axis("False positive rate", **square), "yaxis": axis("Sensitivity", **square)}
+    caption = "The share of cases found against the share of controls flagged. Nearer the top left is better."
+    return _chart("roc", "ROC curve", caption, data, layout, entries, "roc")
+
+
+def _corner_to_corner(entry: Series) -> Curve:
+    """Every ROC curve runs from (0, 0) to (1, 1), whichever points are published."""
+    curve = entry.report["curves"]["roc"]
+    y, lower, upper = ([0.0, *values, 1.0] for values in (curve["y"], curve["lower"], curve["upper"]))
+    return Curve(x=[0, *curve["x"], 1], y=y, lower=lower, upper=upper)
+
+
+def _calibration(protocol: Protocol, entries: Sequence[Series]) -> Chart:
+    data = []
+    for entry in entries:
+        groups = entry.report["curves"]["calibration_groups"]
+        points = _line(entry, groups) | {"mode": "markers", "showlegend": False}
+        points["marker"] = entry.marker | {"size": 6}
+        if len(entries) <= 2:
+            points["error_y"] = error_bars(groups["y"], groups["lower"], groups["upper"], entry.colour)
+        data += [*_banded(entry, entry.report["curves"]["calibration"], len(entries)), points]
+    top = min(1.0, 1.08 * max((v for t in data if "name" in t for v in (*t["x"], *t["y"]) if v), default=1))
+    data.append(guide("Ideal", [0, 1], [0, 1]))
+    square = {"range": [0, top], "tickformat": PERCENT}
+    layout = {"xaxis": axis("Predicted risk", **square), "yaxis": axis("Observed risk", **square)}
+    caption = "Observed against predicted risk, smoothed (lines) and by tenths (dots). On the diagonal is ideal."
+    return _chart("calibration", "Calibration", caption, data, layout, entries, "calibration", "calibration_groups")
+
+
+def _net_benefit(protocol: Protocol, entries: Sequence[Series]) -> Chart:
+    data = _all_banded(entries, "net_benefit")
+    everyone = entries[0].report["curves"]["treat_all"]
+    data += [guide("Treat all", everyone["x"], everyone["y"], "dash"), guide("Treat none", [0, 1], [0, 0])]
+    top = everyone["upper"][0] or everyone["y"][0] or 1
+    layout = {
+        "xaxis": axis("Risk threshold", range=[0, everyone["x"][-1]], tickformat=PERCENT),
+        "yaxis": axis("Net benefit", range=[-0.15 * top, 1.08 * top], hoverformat=".3r"),
+    }
+    caption = (
+        "The gain from acting on everyone at or above a threshold, in true positives per person. Higher is better."
+    )
+    return _chart("net_benefit", "Decision curve", caption, data, layout, entries, "net_benefit", "treat_all")
+
+
+def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
+    data = []
+    for entry in entries:
+        for kind, dash in (("cases", "solid"), ("controls", "dot")):
+            *band, line = _banded(entry, entry.report["curves"][f"density_{kind}"], len(entries))
+            line |= {"line": entry.line | {"dash": dash}, "name": f"{entry.label}, {kind}"}
+            data += [*band, line | {"showlegend": len(entries) == 1}]
+        if len(entries) > 1:  # one key for the pair
+            data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | {"x": [None], "y": [None]})
+    is_risk = "calibration" in entries[0].report["curves"]
+    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("Predicted score", hoverformat=".3r")
+    layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".3r")}
+    caption = "Predictions for cases (solid) and for controls (dotted). Less overlap is better."
+    return _chart(
+        "density",
+        "Distribution of predictions",
+        caption,
+        data,
+        layout,
+        entries,
+        "density_cases",
+        "density_controls",
+    )
+
+
+def _brier(protocol: Protocol, entries: Sequence[Series]) -> Chart:
+    data = _all_banded(entries, "brier_by_horizon")
+    data = [trace | {"mode": "lines+markers"} if "name" in trace else trace for trace in data]
+    layout = {
+        "xaxis": axis("Horizon in years"),
+        "yaxis": axis("Brier score", hoverformat=".4r"),
+        "shapes": [rule("y", 0)],
+    }
+    caption = "The mean squared error of the risks at each horizon. Lower is better."
+    return _chart("brier_by_horizon", "Brier score by horizon", caption, data, layout, entries, "brier_by_horizon")
+
+
+DRAWINGS: dict[str, tuple[str, Callable[[Protocol, Sequence[Series]], Chart]]] = {
+    "roc": ("roc", _roc),
+    "calibration": ("calibration", _calibration),
+    "net_benefit": ("net_benefit", _net_benefit),
+    "density": ("density_cases", _density),
+    "brier_by_horizon": ("brier_by_horizon", _brier),
+}
+
+
+def _line(entry: Series, curve: Curve) -> Spec:
+    points = {"x": curve["x"], "y": curve["y"], "line": entry.line, "legendgroup": str(entry.look)}
+    return {"type": "scatter", "mode": "lines", "name": entry.label, "hovertemplate": "%{x}, %{y}", **points}
+
+
+def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
+    known = [i for i, end in enumerate(curve["lower"]) if end is not None]
+    band = {
+        "type": "scatter",
+        "mode": "none",
+        "x": [curve["x"][i] for i in [*known, *known[::-1]]],
+        "y": [*(curve["upper"][i] for i in known), *(curve["lower"][i] for i in known[::-1])],
+        "fill": "toself",
+        "fillcolor": translucent(entry.colour, 0.18 if overlaid <= 2 else 0.09),
+        "hoverinfo": "skip",
+        "showlegend": False,
+        "legendgroup": str(entry.look),
+    }
+    return [band, _line(entry, curve)]
+
+
+def _all_banded(entries: Sequence[Series], key: str) -> list[Spec]:
+    return [trace for entry in entries for trace in _banded(entry, entry.report["curves"][key], len(entries))]
+
+
+def _chart(
+    key: str,
+    title: str,
+    caption: str,
+    data: list[Spec],
+    layout: Spec,
+    entries: Sequence[Series],
+    *curves: str,
+) -> Chart:
+    rows: list[list[Any]] = [["entry", "curve", "x", "y", "lower", "upper"]]
+    notes = set()
+    for entry in entries:
+        for name in curves:
+            curve = entry.report["curves"][name]
+            points = zip(curve["x"], curve["y"], curve["lower"], curve["upper"], strict=True)
+            rows.extend([entry.name, name, *point] for point in points)
+            notes.add(curve.get("reason", ""))
+            if curve.get("withheld"):
+                notes.add(f"Points that would set fewer than {FEWEST} subjects apart are left out.")
+    return Chart(key, title, f"{caption} Shading: 95% band.", data, layout, rows, " ".join(sorted(notes)).strip())

@@ -1,0 +1,110 @@
+"""A leaderboard: the entries that an audience sees, ranked by one metric."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import TypeVar, cast
+
+import numpy as np
+from django.core.cache import caches
+
+from leaderboard.visibility import Sight
+from riskboard.submissions.models import Evaluation
+from scoring.comparison import Difference, compare
+from scoring.metrics import METRICS, Metric
+from scoring.publishing import publish_difference
+from scoring.ranking import Stability, rank, stability
+from scoring.refusal import Refusal
+from scoring.report import Report
+
+Value = TypeVar("Value")
+
+_building = threading.RLock()
+
+
+@dataclass(frozen=True)
+class Row:
+    submission: str
+    name: str
+    product: str
+    team_id: int | None  # None for a reference entry
+    received_at: datetime
+    report: Report  # without curves
+    look: int  # its place in the official ranking, which gives it one colour everywhere
+    rank: int | None
+    stability: Stability | None
+
+
+@dataclass(frozen=True)
+class Board:
+    metric: Metric
+    ranked: list[Row]
+    references: list[Row]
+    lead: Difference | None  # the first entry less the second
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.ranked + self.references
+
+    @property
+    def level_with_leader(self) -> list[Row]:
+        return [row for row in self.ranked[1:] if row.stability and row.stability.level_with_leader]
+
+
+def remembered(key: str, build: Callable[[], Value]) -> Value:
+    """Keys hold the round's revision, so nothing goes stale. One thread builds while the others wait."""
+    cache = caches["boards"]
+    if (value := cache.get(key)) is None:
+        with _building:
+            value = cache.get_or_set(key, build)
+    return cast(Value, value)
+
+
+def ranking_metric(sight: Sight, key: str | None) -> Metric:
+    protocol = sight.version.protocol if sight.version else sight.round.challenge.protocol
+    offered = [metric.key for metric in protocol.rankings()]
+    if key and key not in offered:
+        raise Refusal(f"rank_by must be one of {', '.join(offered)}.")
+    return METRICS[key or protocol.rank_by]
+
+
+def board_of(sight: Sight, metric: Metric) -> Board:
+    return remembered(f"board:{sight.cache_key}:{metric.key}", lambda: build_board(sight, metric))
+
+
+def build_board(sight: Sight, metric: Metric) -> Board:
+    evaluations = list(sight.entries().defer("curves").select_related("submission__team"))
+    teams = [each for each in evaluations if each.submission.team_id]
+    references = [each for each in evaluations if not each.submission.team_id]
+    official = [teams[index] for index, _ in _ranks(ranking_metric(sight, None), teams)]
+    looks = {each.pk: place for place, each in enumerate(official)}
+    looks |= {each.pk: ~place for place, each in enumerate(references)}
+
+    def row(evaluation: Evaluation, place: int | None = None, steadiness: Stability | None = None) -> Row:
+        entry, report = evaluation.submission, sight.report(evaluation, with_curves=False)
+        about = str(entry.key), str(entry), entry.product, entry.team_id, entry.received_at
+        return Row(*about, report, looks[evaluation.pk], place, steadiness)
+
+    order = _ranks(metric, teams)
+    stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]))
+    top = [teams[index] for index, _ in order[:2]]
+    lead = next(gap for gap in differences(sight, *top) if gap["metric"] == metric.key) if len(top) == 2 else None
+    ranked = [row(teams[index], place, stabilities[index]) for index, place in order]
+    return Board(metric, ranked, [row(each) for each in references], lead)
+
+
+def _ranks(metric: Metric, evaluations: list[Evaluation]) -> list[tuple[int, int | None]]:
+    """From the unrounded values."""
+    return rank(metric, np.array([each.summary["metrics"][metric.key]["estimate"] for each in evaluations], float))
+
+
+def differences(sight: Sight, first: Evaluation, second: Evaluation) -> list[Difference]:
+    gaps = compare(first.draws(), second.draws())
+    if sight.in_full:
+        return gaps
+
+    def size(key: str) -> float:
+        return float(max(abs(each.summary["metrics"][key]["estimate"] or 0) for each in (first, second)))
+
+    return [publish_difference(gap, size(gap["metric"])) for gap in gaps]

@@ -1,0 +1,81 @@
+"""The organisers' analyses. No other page reads their results."""
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_POST
+
+from leaderboard.analysing import is_outdated, is_post_hoc, start_analyses
+from leaderboard.documents.analyses import analyses_document, analysis_section
+from leaderboard.documents.spreadsheet import csv_bytes
+from leaderboard.models import AnalysisRun
+from riskboard.accounts.people import signed_in
+from riskboard.challenges import truths
+from riskboard.challenges.access import organisers_only
+from riskboard.challenges.models import Challenge, Round
+from riskboard.submissions.models import UNFINISHED, Job
+from riskboard.support.errors import Conflict
+from riskboard.support.responses import attachment
+from scoring.analyses.running import AnalysisResult
+from scoring.analyses.tidy import tidy_rows
+from scoring.diagnostics import diagnose
+
+
+@organisers_only
+def analyses(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    runs = {run.round_id: _progress(run) for run in AnalysisRun.objects.filter(round__challenge=challenge)}
+    context = {
+        "challenge": challenge,
+        "declared": [(each, is_post_hoc(each)) for each in challenge.analyses.all()],
+        "rounds": [(round, runs.get(round.pk)) for round in challenge.rounds.order_by("name")],
+    }
+    return render(request, "organise/analyses.html", context)
+
+
+def _progress(run: AnalysisRun) -> dict[str, object]:
+    jobs = list(run.jobs.defer("result"))
+    return {
+        "started_at": run.started_at,
+        "jobs": jobs,
+        "done": sum(job.state == Job.State.DONE for job in jobs),
+        "is_running": any(job.state in UNFINISHED for job in jobs),
+        "is_outdated": is_outdated(run),
+    }
+
+
+@organisers_only
+@require_POST
+def start(request: HttpRequest, round: Round) -> HttpResponse:
+    start_analyses(round, signed_in(request))
+    return redirect("analyses", round.challenge.slug)
+
+
+@organisers_only
+def analysis(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
+    run = get_object_or_404(AnalysisRun, round=round)
+    result = get_object_or_404(run.jobs, pk=pk, state=Job.State.DONE).result
+    looks = {name: look for look, (name, _) in enumerate(run.entries)}
+    section = mark_safe(analysis_section(run.version.protocol, result, looks))
+    return render(request, "organise/analysis.html", {"challenge": round.challenge, "round": round, "section": section})
+
+
+def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
+    run = AnalysisRun.objects.filter(round=round).first()
+    if not run:
+        raise Http404("The analyses have not been run.")
+    if run.jobs.exclude(state=Job.State.DONE).exists():
+        raise Conflict("Not every analysis has finished, so there is no report yet.")
+    return run, list(run.jobs.values_list("result", flat=True))
+
+
+@organisers_only
+def report(request: HttpRequest, round: Round) -> HttpResponseBase:
+    run, results = _finished(round)
+    protocol, title = run.version.protocol, f"{round.challenge}: {round}"
+    document = analyses_document(title, protocol, diagnose(protocol, truths.load(run.truth)), results)
+    return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
+
+
+@organisers_only
+def tidy(request: HttpRequest, round: Round) -> HttpResponseBase:
+    return attachment(f"{'-'.join(round.address)}-analyses.csv", csv_bytes(tidy_rows(_finished(round)[1])))

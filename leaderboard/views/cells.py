@@ -1,0 +1,42 @@
+"""Numbers as tables show them."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from scoring.metrics import Metric
+from scoring.ranking import Stability
+
+
+class Figure(NamedTuple):
+    metric: Metric
+    estimate: str
+    interval: str
+    reason: str
+
+    def cell(self) -> SafeString:
+        """Built here, since a template is too slow for thousands of them."""
+        title = f' title="{escape(self.reason)}"' if self.reason else ""
+        return mark_safe(f'<td class="figure"{title}>{self.estimate}<small>{self.interval}</small></td>')
+
+
+def figure(metric: Metric, values: Mapping[str, Any]) -> Figure:
+    if values["lower"] is not None:
+        interval = f"{metric.show(values['lower'])} to {metric.show(values['upper'])}"
+    else:
+        interval = "not defined" if values["estimate"] is None else "no interval"
+    return Figure(metric, metric.show(values["estimate"]), interval, values.get("reason", ""))
+
+
+def share(fraction: float) -> str:
+    return "<1%" if 0 < fraction < 0.01 else ">99%" if 0.99 < fraction < 1 else f"{fraction:.0%}"
+
+
+def rank_cell(stability: Stability | None) -> SafeString:
+    if not stability:
+        return mark_safe('<td class="figure">–</td>')
+    span = " to ".join(map(str, sorted({stability.best_rank, stability.worst_rank})))
+    first = f"first in {escape(share(stability.first_share))}" if stability.first_share else "never first"
+    return mark_safe(f'<td class="figure">{span}<small>{first}</small></td>')

@@ -1,0 +1,83 @@
+"""Organisers' pages: the checklist, the release and the export."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from leaderboard.exporting import round_archive
+from leaderboard.releasing import obstacles, release_round
+from leaderboard.standings import ranking_metric, remembered
+from leaderboard.views.addresses import sight_for
+from leaderboard.views.board import results
+from leaderboard.visibility import Sight, sight_of
+from riskboard.accounts.people import signed_in
+from riskboard.challenges.access import organisers_only
+from riskboard.challenges.changes import record
+from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.setup import missing_to_publish
+from riskboard.submissions.models import Evaluation, Job
+from riskboard.submissions.views.organising import queue_of
+from riskboard.support.forms import bound, reason_field, refusals_on
+from scoring.publishing import publish, share_withheld
+
+MUCH_WITHHELD = 0.5
+
+
+class ReleaseForm(forms.Form):
+    reason = reason_field("Why there is a new release. It is public, and the earlier one stays readable.")
+    confirmed = forms.BooleanField(label="I have checked this ranking. A release cannot be taken back.")
+
+
+@organisers_only
+def dashboard(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    context = {
+        "challenge": challenge,
+        "missing": missing_to_publish(challenge),
+        "queue": queue_of(challenge),
+        "waiting_people": challenge.participants.filter(state="waiting").count(),
+    }
+    return render(request, "organise/dashboard.html", context)
+
+
+@organisers_only
+def release(request: HttpRequest, round: Round) -> HttpResponse:
+    form = bound(request, ReleaseForm)
+    if not round.is_released:
+        del form.fields["reason"]
+    if form.is_valid():
+        with refusals_on(form):
+            release_round(round, signed_in(request), form.cleaned_data.get("reason", ""))
+            messages.success(request, "The results are public, and the teams are being told.")
+            return redirect(round)
+    sight = sight_of(round, request.user, preview=True)
+    unfit = Evaluation.objects.filter(
+        version=round.version_id, state=Job.State.UNFIT, submission__in=round.submissions.counted()
+    )
+    context = {
+        "challenge": round.challenge,
+        "round": round,
+        "form": form,
+        "obstacles": obstacles(round),
+        "results": results(sight, ranking_metric(sight, None)),
+        "flagged": remembered(f"flagged:{sight.cache_key}", lambda: _much_withheld(sight)),
+        "unfit": unfit.select_related("submission__team"),
+    }
+    return render(request, "organise/release.html", context)
+
+
+def _much_withheld(sight: Sight) -> list[str]:
+    entries = sight.entries().defer("resamples").select_related("submission__team")
+    shares = [(str(each.submission), share_withheld(publish(each.report()))) for each in entries.iterator(50)]
+    # A small cohort costs every entry points, so an entry is judged beside the one that keeps most.
+    least = min((share for _, share in shares), default=0) if len(shares) > 1 else 0
+    return [f"{name} ({share:.0%})" for name, share in shares if share > least + MUCH_WITHHELD * (1 - least)]
+
+
+@organisers_only
+def export(request: HttpRequest, round: Round) -> HttpResponseBase:
+    sight = sight_for(request, round)
+    record(round.challenge, signed_in(request), f"Exported the {round}, with its truth.")
+    disposition = content_disposition_header(True, f"{'-'.join(round.address)}-export.zip") or ""
+    return StreamingHttpResponse(round_archive(sight), "application/zip", headers={"Content-Disposition": disposition})

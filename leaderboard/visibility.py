@@ -1,0 +1,88 @@
+"""Who sees which scores. Every table, chart, export, download and API reply starts here."""
+
+from dataclasses import dataclass
+
+from django.db.models import QuerySet
+from django.http import Http404
+
+from leaderboard.models import Release
+from riskboard.accounts.models import Viewer
+from riskboard.challenges.models import Round, RoundVersion
+from riskboard.submissions.models import Evaluation, Job
+from scoring.publishing import publish
+from scoring.report import Report
+
+
+@dataclass(frozen=True)
+class Sight:
+    """A round as one audience sees it: a release, the scores as they stand, or nothing."""
+
+    round: Round
+    release: Release | None
+    is_organiser: bool
+
+    @property
+    def is_sealed(self) -> bool:
+        """These scores are not public, whether or not this audience sees them."""
+        return self.round.is_final and not self.release
+
+    @property
+    def is_hidden(self) -> bool:
+        return not self.is_organiser and (self.is_sealed or not self.round.has_opened)
+
+    @property
+    def version(self) -> RoundVersion | None:
+        return self.release.version if self.release else self.round.version
+
+    @property
+    def in_full(self) -> bool:
+        return self.is_organiser or self.round.truth_is_public
+
+    @property
+    def cache_key(self) -> str:
+        release = self.release.pk if self.release else "live"
+        return f"{self.round.pk}:{self.round.revision}:{release}:{self.is_hidden}:{self.is_organiser}"
+
+    @property
+    def query(self) -> dict[str, str]:
+        """What an address needs in order to show the same."""
+        if self.release:
+            return {"release": str(self.release.number)}
+        return {"preview": "1"} if self.is_sealed and self.is_organiser else {}
+
+    def latest_release_number(self) -> int:
+        return self.round.releases.count()
+
+    def evaluations(self) -> QuerySet[Evaluation]:
+        """All that may be shown."""
+        if self.is_hidden:
+            return Evaluation.objects.none()
+        if self.release:
+            return self.release.evaluations.all()
+        scored = Evaluation.objects.filter(version=self.round.version_id, state=Job.State.DONE)
+        return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.standing())
+
+    def entries(self) -> QuerySet[Evaluation]:
+        """Those on the leaderboard, earliest upload first. A team's entry stays until its next is scored."""
+        shown = self.evaluations()
+        if not self.release:
+            scored = {"evaluations__version": self.round.version_id, "evaluations__state": Job.State.DONE}
+            shown = shown.filter(submission__in=self.round.submissions.filter(**scored).counted())
+        return shown.order_by("submission__received_at", "submission_id")
+
+    def report(self, evaluation: Evaluation, with_curves: bool = True) -> Report:
+        report = evaluation.report(with_curves)
+        return report if self.in_full else publish(report)
+
+
+def sight_of(round: Round, user: Viewer, release: str = "", preview: bool = False) -> Sight:
+    """The latest release unless another is named. Organisers may preview what the next would hold."""
+    is_organiser = round.challenge.is_organised_by(user)
+    if not round.is_released or (preview and is_organiser and not release):
+        return Sight(round, None, is_organiser)
+    releases = round.releases.defer("manifest").select_related("version")
+    if release:
+        releases = releases.filter(number=release if release.isdecimal() and len(release) < 9 else 0)
+    if found := releases.first():
+        return Sight(round, found, is_organiser)
+    raise Http404("There is no such release.")

@@ -1,0 +1,1 @@
+"""People, their API tokens and the mail that is sent to them."""

@@ -1,0 +1,44 @@
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, BaseUserManager
+from django.db import models
+from django.utils import timezone
+
+
+class User(AbstractBaseUser):
+    email = models.EmailField(unique=True)
+    name = models.CharField(max_length=100)
+    affiliation = models.CharField(max_length=150, blank=True)
+    is_active = models.BooleanField(default=True)
+    is_admin = models.BooleanField(default=False)  # says who may create challenges; has no rights in any
+    may_create_challenges = models.BooleanField(default=False)
+
+    USERNAME_FIELD = "email"
+    objects = BaseUserManager["User"]()
+
+    def __str__(self) -> str:
+        return self.name or self.email
+
+
+Viewer = User | AnonymousUser
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)  # the token itself is shown once and not kept
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class OutgoingMail(models.Model):
+    """Written in the transaction that it reports, and deleted once sent."""
+
+    to = models.EmailField()
+    subject = models.TextField()
+    body = models.TextField()
+    attempts = models.PositiveIntegerField(default=0)
+    due_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.subject

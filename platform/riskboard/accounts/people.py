@@ -1,0 +1,23 @@
+from allauth.account.models import EmailAddress
+from django.db import transaction
+from django.http import HttpRequest
+from rest_framework.request import Request
+
+from riskboard.accounts.models import User
+from riskboard.support.errors import Forbidden
+
+
+def signed_in(request: HttpRequest | Request) -> User:
+    if not isinstance(request.user, User):
+        raise Forbidden("Sign in, or send a token, to do this.")
+    return request.user
+
+
+@transaction.atomic
+def set_up_account(email: str, password: str | None, **details: object) -> User:
+    """Creates or resets an account on the operator's word, which also stands for verifying the address."""
+    user, _ = User.objects.update_or_create(email=email.lower(), defaults=details)
+    user.set_password(password)
+    user.save()
+    EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"verified": True, "primary": True})
+    return user

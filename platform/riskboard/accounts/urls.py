@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from riskboard.accounts import views
+
+urlpatterns = [
+    path("accounts/profile/", views.profile, name="profile"),
+    path("accounts/tokens/", views.tokens, name="tokens"),
+    path("accounts/tokens/<int:pk>/revoke/", views.revoke_token, name="revoke_token"),
+    path("accounts/", include("allauth.urls")),
+    path("people/", views.people, name="people"),
+    path("people/<int:pk>/", views.allow_creating, name="allow_creating"),
+]

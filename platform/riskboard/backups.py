@@ -1,0 +1,124 @@
+"""Backups: one zip with the database's own dump, every stored file and a list of hashes."""
+
+import hashlib
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import tempfile
+import zipfile
+from contextlib import closing
+from io import BufferedIOBase
+from pathlib import Path
+from typing import cast
+
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+from django.db import connection
+
+from riskboard.accounts.models import User
+from riskboard.challenges.models import Download, TruthFile
+from riskboard.submissions.models import Submission
+from riskboard.support import storage
+from scoring.refusal import Refusal
+
+FORMAT = 1
+INDEX, DATABASE, FILES = "backup.json", "database", "files/"
+
+
+def write_backup(path: Path) -> int:
+    if User._meta.db_table not in connection.introspection.table_names():
+        raise Refusal("There is no site here to back up. Check --data-dir.")
+    if path.exists():
+        raise Refusal(f"{path} exists. Choose another name.")
+    partial = path.with_name(f"{path.name}.partial")
+    partial.touch(mode=0o600)
+    try:
+        with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(partial, "w") as archive:
+            before = _named_files()
+            _dump(Path(folder, DATABASE))
+            names = sorted(before | _named_files())  # whatever the dump names is in one of the two
+            archive.write(Path(folder, DATABASE), DATABASE)
+            hashes = {DATABASE: _hash(archive, DATABASE)}
+            for name in names:
+                archive.writestr(FILES + name, _read_whole(name))
+                hashes[FILES + name] = storage.sha256_of(name)
+            archive.writestr(INDEX, json.dumps({"format": FORMAT, "database": connection.vendor, "sha256": hashes}))
+        partial.rename(path)
+    finally:
+        partial.unlink(missing_ok=True)
+    return len(hashes) - 1
+
+
+def restore_backup(path: Path) -> int:
+    if connection.introspection.table_names():
+        raise Refusal(
+            "The database is not empty. Restore into a new data folder or database, before starting the site."
+        )
+    try:
+        with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+            index = json.loads(archive.read(INDEX))
+            if (index["format"], index["database"]) != (FORMAT, connection.vendor):
+                raise Refusal(f"The backup is of a {index['database']} database, in format {index['format']}.")
+            if damaged := [name for name, wanted in index["sha256"].items() if _hash(archive, name) != wanted]:
+                raise Refusal(f"The backup is damaged, and nothing was restored: {damaged[0]} fails its hash.")
+            names = [name.removeprefix(FILES) for name in index["sha256"] if name != DATABASE]
+            for name in names:
+                default_storage.delete(name)
+                default_storage.save(name, ContentFile(archive.read(FILES + name)))
+            with archive.open(DATABASE) as packed, Path(folder, DATABASE).open("wb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+            _load(Path(folder, DATABASE))
+    except (zipfile.BadZipFile, KeyError) as error:
+        raise Refusal(f"The backup is damaged, and nothing was restored: {error}") from None
+    return len(names)
+
+
+def _named_files() -> set[str]:
+    columns = (
+        TruthFile.objects.values_list("file", "ids_file"),
+        Download.objects.values_list("file"),
+        Submission.objects.values_list("result_file", "description_file"),
+    )
+    return {name for rows in columns for row in rows for name in row if name}
+
+
+def _read_whole(name: str) -> bytes:
+    try:
+        return storage.fetch(name)
+    except (FileNotFoundError, storage.Damaged):
+        raise Refusal(f"The stored file {name} is missing or damaged, so no backup was written.") from None
+
+
+def _hash(archive: zipfile.ZipFile, name: str) -> str:
+    with archive.open(name) as file:
+        return hashlib.file_digest(cast(BufferedIOBase, file), "sha256").hexdigest()
+
+
+def _dump(path: Path) -> None:
+    if connection.vendor == "sqlite":
+        connection.ensure_connection()
+        with closing(sqlite3.connect(path)) as copy:
+            connection.connection.backup(copy)
+    else:
+        _postgres("pg_dump", "--format=custom", f"--file={path}")
+
+
+def _load(path: Path) -> None:
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(path)) as copy:
+            copy.backup(connection.connection)
+    else:
+        _postgres("pg_restore", "--no-owner", "--no-privileges", "--single-transaction", str(path))
+
+
+def _postgres(program: str, *arguments: str) -> None:
+    given = connection.settings_dict
+    names = {"PGHOST": "HOST", "PGPORT": "PORT", "PGUSER": "USER", "PGPASSWORD": "PASSWORD"}
+    environment = {variable: str(given[name]) for variable, name in names.items() if given[name]}
+    environment |= {"PGSSLMODE": mode} if (mode := given["OPTIONS"].get("sslmode")) else {}
+    command = [program, f"--dbname={given['NAME']}", *arguments]
+    ended = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+    if ended.returncode:
+        raise Refusal(f"{program} failed: {ended.stderr.strip().splitlines()[0]}")

@@ -1,0 +1,1 @@
+"""Challenges, their rounds and truths, and what organisers write about them."""

@@ -1,0 +1,65 @@
+"""Turns an address into the challenge or round that the person asking may see."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from riskboard.accounts.models import Viewer
+from riskboard.challenges.changes import require_organiser
+from riskboard.challenges.models import Challenge, Round
+
+View = Callable[..., HttpResponseBase]
+
+
+class RoundName:
+    regex = "validation|final"
+
+    def to_python(self, value: str) -> str:
+        return value
+
+    to_url = to_python
+
+
+def require_visible(challenge: Challenge, user: Viewer) -> None:
+    if not challenge.is_published and not challenge.is_organised_by(user):
+        raise Http404("No Challenge matches the given query.")
+
+
+def find_challenge(user: Viewer, slug: str) -> Challenge:
+    challenge = get_object_or_404(Challenge, slug=slug)
+    require_visible(challenge, user)
+    return challenge
+
+
+def find_round(user: Viewer, slug: str, name: str) -> Round:
+    round = Round.objects.select_related("challenge").filter(challenge__slug=slug, name=name).order_by()[:1]
+    if not round:
+        raise Http404("No Challenge matches the given query.")
+    require_visible(round[0].challenge, user)
+    return round[0]
+
+
+def _resolving(view: View, for_organisers: bool) -> View:
+    @wraps(view)
+    def resolved(request: HttpRequest, slug: str, name: str | None = None, **rest: Any) -> HttpResponseBase:
+        if for_organisers and not request.user.is_authenticated and not request.path.startswith("/api/"):
+            return redirect_to_login(request.get_full_path())
+        found = find_round(request.user, slug, name) if name else find_challenge(request.user, slug)
+        if for_organisers:
+            require_organiser(found.challenge if isinstance(found, Round) else found, request.user)
+        return view(request, found, **rest)
+
+    return resolved
+
+
+def in_challenge(view: View) -> View:
+    """The view gets the challenge, or the round if the address names one."""
+    return _resolving(view, for_organisers=False)
+
+
+def organisers_only(view: View) -> View:
+    return _resolving(view, for_organisers=True)

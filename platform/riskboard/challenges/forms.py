@@ -1,0 +1,83 @@
+from datetime import datetime
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.core.validators import URLValidator
+
+from riskboard.challenges.models import Challenge, Page, Round
+from riskboard.support.forms import reason_field
+from scoring.kinds import KINDS
+
+
+def _zones() -> list[tuple[str, str]]:
+    places = sorted(zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/"))
+    return [(zone, zone.replace("_", " ")) for zone in ("UTC", *places)]
+
+
+class NewChallengeForm(forms.ModelForm[Challenge]):
+    kind = forms.ChoiceField(choices=[(name, kind.summary) for name, kind in KINDS.items()], widget=forms.RadioSelect)
+    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", help_text="In which you will type deadlines.")
+
+    class Meta:
+        model = Challenge
+        fields = ["title", "slug", "kind", "time_zone"]
+
+
+class DetailsForm(forms.ModelForm[Challenge]):
+    time_zone = forms.ChoiceField(choices=_zones, help_text="In which you type deadlines. Readers see their own.")
+
+    class Meta:
+        model = Challenge
+        fields = ["title", "summary", "overview", "terms", "needs_approval", "time_zone"]
+
+
+class PageForm(forms.ModelForm[Page]):
+    class Meta:
+        model = Page
+        fields = ["title", "body"]
+
+
+class DownloadForm(forms.Form):
+    title = forms.CharField(max_length=120)
+    file = forms.FileField(required=False, help_text="Up to 300 MB.")
+    url = forms.URLField(
+        label="Or a link", max_length=1000, required=False, validators=[URLValidator(["http", "https"])]
+    )
+
+
+def _moment(label: str, **options: Any) -> forms.DateTimeField:
+    widget = forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M")
+    return forms.DateTimeField(label=label, widget=widget, **options)
+
+
+class ScheduleForm(forms.Form):
+    """Use it with the challenge's time zone active."""
+
+    opens_at = _moment("Opens")
+    closes_at = _moment("Closes")
+    results_due_at = _moment("Results are due", required=False, help_text="Shown while the round is sealed.")
+    daily_limit = forms.IntegerField(
+        min_value=1,
+        max_value=10_000,
+        required=False,
+        help_text="Accepted uploads per team and day. Empty for no limit.",
+    )
+    truth_is_public = forms.BooleanField(
+        label="Let anyone download this round’s truth file, covariates included", required=False
+    )
+    reason = reason_field("The round has opened, so the change and its reason are public.")
+
+    def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial = vars(round).copy()
+        del self.fields["truth_is_public" if round.is_final else "results_due_at"]
+        del self.fields["opens_at" if round.has_opened else "reason"]
+
+    def changes(self) -> dict[str, Any]:
+        """The form shows minutes, so a time with seconds that comes back without them has not changed."""
+        shown = {
+            name: value.replace(second=0, microsecond=0) if isinstance(value, datetime) else value
+            for name, value in self.initial.items()
+        }
+        return {name: value for name, value in self.cleaned_data.items() if value != shown.get(name)}

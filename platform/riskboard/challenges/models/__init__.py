@@ -1,0 +1,25 @@
+from riskboard.challenges.models.challenge import (
+    Announcement,
+    Challenge,
+    DeclaredAnalysis,
+    Download,
+    Organiser,
+    Page,
+)
+from riskboard.challenges.models.log import LogEntry
+from riskboard.challenges.models.round import FINAL, VALIDATION, Round, RoundVersion, TruthFile
+
+__all__ = [
+    "FINAL",
+    "VALIDATION",
+    "Announcement",
+    "Challenge",
+    "DeclaredAnalysis",
+    "Download",
+    "LogEntry",
+    "Organiser",
+    "Page",
+    "Round",
+    "RoundVersion",
+    "TruthFile",
+]

@@ -1,0 +1,105 @@
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from riskboard.accounts.models import User, Viewer
+from scoring.analyses.declaration import Analysis
+from scoring.kinds import KINDS, Protocol
+
+
+class Challenge(models.Model):
+    title = models.CharField(max_length=120)
+    slug = models.SlugField("short name", unique=True, help_text="For its address: letters, digits and hyphens.")
+    kind = models.CharField(max_length=20)
+    summary = models.CharField(max_length=300, blank=True, help_text="A sentence or two for the list of challenges.")
+    overview = models.TextField(blank=True, help_text="The front page, in Markdown.")
+    terms = models.TextField(blank=True, help_text="What participants accept when they join, in Markdown.")
+    needs_approval = models.BooleanField("organisers approve each person who joins", default=False)
+    time_zone = models.CharField(max_length=60, default="UTC")  # of deadlines as typed, and of daily limits
+    settings = models.JSONField(default=dict)  # the protocol; round versions keep the copy that they scored with
+    is_published = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("challenge", args=[self.slug])
+
+    @property
+    def protocol(self) -> Protocol:
+        return KINDS[self.kind].checked(self.settings)
+
+    def is_organised_by(self, user: Viewer) -> bool:
+        return isinstance(user, User) and self.organisers.filter(user=user, is_active=True).exists()
+
+    def organiser_addresses(self) -> list[str]:
+        return list(self.organisers.filter(is_active=True).values_list("user__email", flat=True))
+
+
+class Organiser(models.Model):
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="organisers")
+    user = models.ForeignKey(User, models.PROTECT)
+    is_active = models.BooleanField(default=True)  # one who has left has seen the truth, and still cannot compete
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["challenge", "user"], name="organiser_once")]
+
+    def __str__(self) -> str:
+        return str(self.user)
+
+
+class Page(models.Model):
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="pages")
+    title = models.CharField(max_length=40)
+    body = models.TextField(help_text="In Markdown.")
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Announcement(models.Model):
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="announcements")
+    title = models.CharField(max_length=120)
+    body = models.TextField(help_text="In Markdown.")
+    posted_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Download(models.Model):
+    """A file or a link for participants."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="downloads")
+    title = models.CharField(max_length=120)
+    url = models.URLField(max_length=1000, blank=True)
+    file = models.CharField(max_length=200, blank=True)
+    file_name = models.CharField(max_length=255, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class DeclaredAnalysis(models.Model):
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="analyses")
+    settings = models.JSONField()
+    declared_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.analysis.name
+
+    @property
+    def analysis(self) -> Analysis:
+        return Analysis.checked(self.settings)

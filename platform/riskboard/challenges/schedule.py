@@ -1,0 +1,62 @@
+"""When a round is open."""
+
+from datetime import datetime
+
+from django.utils import timezone
+
+from riskboard.accounts.models import User
+from riskboard.challenges.changes import organising, record_publicly
+from riskboard.challenges.models import Round
+from riskboard.support.errors import Conflict
+from riskboard.support.tags import in_utc
+from scoring.refusal import Refusal
+
+LABELS = {
+    "opens_at": "opens",
+    "closes_at": "closes",
+    "results_due_at": "results are due",
+    "daily_limit": "daily limit",
+    "truth_is_public": "truth is public",
+}
+
+
+def schedule_round(round: Round, by: User | None, reason: str = "", **settings: datetime | int | None) -> None:
+    """`settings` are among the keys of LABELS."""
+    with organising(round.challenge, by, round):
+        changes = {name: value for name, value in settings.items() if getattr(round, name) != value}
+        if not changes:
+            return
+        if round.is_released:
+            raise Conflict("The results are released, so the round can no longer be changed or reopened.")
+        if round.has_opened and "opens_at" in changes:
+            raise Conflict("The round has opened, so its opening time stays.")
+        closes = changes.get("closes_at")
+        if round.has_opened and isinstance(closes, datetime) and closes < timezone.now():
+            raise Refusal("A new deadline cannot lie in the past. To end the round now, close it.")
+        described = "; ".join(f"{LABELS[name]}: {_shown(value)}" for name, value in changes.items())
+        record_publicly(round, by, f"Changed the {round} ({described}).", reason)
+        for name, value in changes.items():
+            setattr(round, name, value)
+        if not (round.opens_at and round.closes_at and round.opens_at < round.closes_at):
+            raise Refusal("The round must open before it closes.")
+        if round.is_final and round.truth_is_public:
+            raise Refusal("A final round’s truth is never public.")
+        round.save(update_fields=list(changes))
+
+
+def close_round(round: Round, by: User | None) -> None:
+    with organising(round.challenge, by, round):
+        if not round.has_opened:
+            raise Conflict(f"The {round} has not opened yet.")
+        if round.phase == "open" and round.closes_at:
+            record_publicly(
+                round, by, f"Closed the {round}.", f"Closed before its deadline, {in_utc(round.closes_at)}."
+            )
+            round.closes_at = timezone.now()
+            round.save(update_fields=["closes_at"])
+
+
+def _shown(value: datetime | int | None) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return in_utc(value) if isinstance(value, datetime) else str(value or "none")

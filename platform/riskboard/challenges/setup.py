@@ -1,0 +1,107 @@
+"""Creating a challenge, writing its content and publishing it."""
+
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from riskboard.accounts.models import User
+from riskboard.challenges import truths
+from riskboard.challenges.changes import organising, record
+from riskboard.challenges.models import (
+    FINAL,
+    VALIDATION,
+    Announcement,
+    Challenge,
+    DeclaredAnalysis,
+    Download,
+    Page,
+)
+from riskboard.support import storage
+from riskboard.support.errors import Conflict, Forbidden
+from scoring.analyses.declaration import Analysis
+from scoring.kinds import KINDS
+from scoring.manifest import sha256
+from scoring.refusal import Refusal
+
+Content = Page | Announcement | Download | DeclaredAnalysis
+
+
+@transaction.atomic
+def create_challenge(challenge: Challenge, organisers: list[User], by: User | None) -> Challenge:
+    if by and not by.may_create_challenges:
+        raise Forbidden("The site’s administrator decides who may create challenges.")
+    challenge.settings = KINDS[challenge.kind].checked(challenge.settings).model_dump(mode="json")
+    challenge.save()
+    for user in organisers:
+        challenge.organisers.create(user=user)
+    for name in (VALIDATION, FINAL):
+        challenge.rounds.create(name=name)
+    record(challenge, by, "Created the challenge.")
+    return challenge
+
+
+def edit_details(challenge: Challenge, by: User | None, **details: Any) -> None:
+    with organising(challenge, by):
+        changed = [name.replace("_", " ") for name, value in details.items() if getattr(challenge, name) != value]
+        Challenge.objects.filter(pk=challenge.pk).update(**details)
+        if changed:
+            record(challenge, by, f"Changed: {', '.join(changed)}.")
+
+
+def missing_to_publish(challenge: Challenge) -> list[str]:
+    ready = challenge.rounds.filter(version__isnull=False, opens_at__isnull=False).exists()
+    needs = {
+        "Write the overview.": challenge.overview,
+        "Write the terms that participants accept.": challenge.terms,
+        "Give at least one round its dates and its truth.": ready,
+    }
+    return [need for need, met in needs.items() if not met]
+
+
+def publish_challenge(challenge: Challenge, by: User | None) -> None:
+    with organising(challenge, by):
+        if missing := missing_to_publish(challenge):
+            raise Conflict(*missing)
+        if not challenge.is_published:
+            challenge.is_published = True
+            challenge.save(update_fields=["is_published"])
+            record(challenge, by, "Published the challenge.")
+
+
+def save_content(item: Content, by: User | None) -> None:
+    with organising(item.challenge, by):
+        record(item.challenge, by, f"{'Changed' if item.pk else 'Added'} the {item._meta.verbose_name} “{item}”.")
+        item.save()
+
+
+def remove_content(item: Content, by: User) -> None:
+    with organising(item.challenge, by):
+        record(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
+        item.delete()
+    if isinstance(item, Download) and item.file:
+        default_storage.delete(item.file)
+
+
+def offer_download(challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None) -> None:
+    if bool(url) == bool(file):
+        raise Refusal("Give either a file or a link.")
+    download = Download(challenge=challenge, title=title, url=url)
+    if file:
+        download.file_name, data = file
+        if challenge.rounds.filter(name=FINAL, truth_files__file__endswith=sha256(data)).exists():
+            raise Refusal("This file is the final round’s truth, which participants must never get.")
+        download.file = storage.store("downloads", data)
+    save_content(download, by)
+
+
+def declare_analysis(challenge: Challenge, by: User | None, analysis: Analysis) -> None:
+    """It is tried on the final truth now, if there is one, so that a mistyped column shows at once."""
+    protocol, truth = challenge.protocol, challenge.rounds.get(name=FINAL).truth
+    analysis.protocol(protocol)
+    if truth:
+        analysis.groups(protocol, truths.load(truth))
+    save_content(
+        DeclaredAnalysis(challenge=challenge, settings=analysis.model_dump(mode="json", exclude_defaults=True)),
+        by,
+    )

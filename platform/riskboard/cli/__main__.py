@@ -1,0 +1,3 @@
+from riskboard.cli import app
+
+app(prog_name="riskboard")

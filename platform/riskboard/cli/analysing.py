@@ -1,0 +1,72 @@
+"""riskboard analyse and riskboard verify"""
+
+import zipfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from riskboard.cli.score import Files, TruthFile, entry_names
+from scoring.refusal import Refusal
+
+
+def analyse(
+    challenge: Annotated[Path, Argument(help="The challenge's TOML file, with its kind, protocol and analyses.")],
+    files: Files,
+    truth: TruthFile,
+    out: Annotated[Path, Option(help="The folder for report.html and results.csv.")] = Path("analyses"),
+) -> None:
+    """Run a challenge's primary and secondary analyses, and write the report."""
+    from rich.progress import track
+
+    from leaderboard.documents.analyses import analyses_document
+    from leaderboard.documents.spreadsheet import csv_bytes
+    from scoring.analyses.declaration import PRIMARY
+    from scoring.analyses.plan import read_plan
+    from scoring.analyses.running import run_analysis
+    from scoring.analyses.tidy import tidy_rows
+    from scoring.diagnostics import diagnose
+    from scoring.reading.roster import Roster
+    from scoring.reading.source import Source
+
+    plan = read_plan(challenge)
+    outcomes = plan.protocol.read_truth(Source.from_path(truth))
+    diagnostics, roster = diagnose(plan.protocol, outcomes), Roster(outcomes.ids)
+    predictions = [plan.protocol.read_predictions(Source.from_path(file), roster) for file in files]
+    entries = list(zip(entry_names(files), predictions, strict=True))
+    out.mkdir(parents=True, exist_ok=True)
+    results = [
+        run_analysis(analysis, plan.protocol, outcomes, entries)
+        for analysis in track([PRIMARY, *plan.analyses], "Analysing")
+    ]
+    report = analyses_document(str(plan.rest.get("title", challenge.stem)), plan.protocol, diagnostics, results)
+    (out / "report.html").write_text(report, encoding="utf-8")
+    (out / "results.csv").write_bytes(csv_bytes(tidy_rows(results)))
+    typer.echo(f"Wrote {out / 'report.html'} and {out / 'results.csv'}.")
+
+
+def verify(
+    export: Annotated[Path, Argument(exists=True, help="The organiser's export of a release: a zip, or its folder.")],
+    manifest: Annotated[Path | None, Option(help="The manifest from the public page; else the export's own.")] = None,
+) -> None:
+    """Recompute a released leaderboard, and name any difference."""
+    from scoring.manifest import MANIFEST, differences, read_manifest
+
+    def read(name: str) -> bytes:
+        try:
+            return ((export if export.is_dir() else zipfile.Path(export)) / name).read_bytes()
+        except (OSError, zipfile.BadZipFile) as error:
+            raise Refusal(f"{name} cannot be read from {export}: {error}") from None
+
+    published = read_manifest(manifest.read_bytes() if manifest else read(MANIFEST))
+    found = 0
+    for difference in differences(published, read):
+        typer.echo(difference, err=True)
+        found += 1
+    if found:
+        raise Refusal(f"Not verified. Differences found: {found}.")
+    typer.echo(
+        f"Verified release {published.release} of {published.challenge}: the truth matches the commitment "
+        f"{published.commitment}, and all {len(published.entries)} entries’ hashes, metrics and ranks agree."
+    )

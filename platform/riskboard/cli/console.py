@@ -1,0 +1,50 @@
+"""How commands refuse, and how they print results."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+import typer
+
+from scoring.refusal import Refusal
+
+
+def plainly(command: Callable[..., None]) -> Callable[..., None]:
+    """A refusal, or a file that cannot be written, ends the command with its cause on standard error."""
+
+    @functools.wraps(command)
+    def run(*args: Any, **kwargs: Any) -> None:
+        try:
+            command(*args, **kwargs)
+        except (Refusal, OSError) as cause:
+            typer.echo(cause, err=True)
+            raise typer.Exit(1) from None
+
+    return run
+
+
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = (Column(heading, justify="right" if place else "left") for place, heading in enumerate(headings))
+    table = Table(*columns, title=Text(title), title_justify="left", title_style="bold", box=None)
+    for row in rows:
+        table.add_row(*map(Text, row))
+    Console().print(table, "")
+
+
+def figures(key: str, values: Mapping[str, Any]) -> list[str]:
+    from scoring.metrics import METRICS
+
+    show = METRICS[key].show
+    interval = values.get("reason") or f"{show(values['lower'])} to {show(values['upper'])}"
+    return [show(values["estimate"]), interval]
+
+
+def print_metrics(title: str, metrics: Mapping[str, Mapping[str, Any]]) -> None:
+    from scoring.metrics import METRICS
+
+    rows = ([METRICS[key].label, *figures(key, values)] for key, values in metrics.items())
+    print_table(title, ["Metric", "Estimate", "95% interval"], rows)

@@ -1,0 +1,155 @@
+"""Fills a site with the examples, through the verbs that its pages use."""
+
+import json
+import secrets
+import time
+from collections.abc import Callable
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from leaderboard.analysing import start_analyses
+from leaderboard.models import AnalysisRun
+from leaderboard.releasing import release_round
+from riskboard.accounts.models import User
+from riskboard.accounts.people import set_up_account
+from riskboard.accounts.tokens import issue_token
+from riskboard.challenges import schedule, setup
+from riskboard.challenges.models import FINAL, VALIDATION, Challenge, Round
+from riskboard.challenges.truths import stage_truth
+from riskboard.demo import detection, gbsg, screening
+from riskboard.demo.files import Example, csv_file, description_pdf, result_zip
+from riskboard.submissions.accepting import add_reference, submit
+from riskboard.submissions.models import UNFINISHED, Evaluation
+from riskboard.submissions.revising import revise
+from riskboard.teams import membership
+from scoring.analyses.plan import read_plan
+from scoring.refusal import Refusal
+
+EXAMPLES: dict[str, Callable[[], tuple[Example, Example]]] = {
+    "risk": lambda: (screening.example("V", seed=1), screening.example("F", seed=2)),
+    "detection": lambda: (
+        detection.example(1, 40, digits=3, seed=3),
+        detection.example(5, 60, digits=6, seed=4),
+    ),
+    "gbsg": gbsg.examples,
+}
+# The first two teams' members are the two that can sign in.
+MEMBERS = dict(zip(screening.TEAMS, ["participant", "rival", *(f"member{n}" for n in range(3, 9))], strict=True))
+SIGN_INS = ("organiser", "participant", "rival")
+
+
+def seed(folder: Path, say: Callable[[str], None]) -> None:
+    """Each step is skipped if it is done, so a start that was interrupted goes on where it was."""
+    state_file = folder / "demo-state.json"
+    if not state_file.exists():
+        _write(state_file, _create_people() | {"seeded": []})
+    state = json.loads(state_file.read_text())
+    for role in SIGN_INS:
+        say(f"  {role:<12} {state[role]['email']:<28} password {state[role]['password']}")
+    for slug, make in EXAMPLES.items():
+        if slug not in state["seeded"]:
+            say(f"Making the {slug} challenge…")
+            _seed_challenge(slug, dict(zip((VALIDATION, FINAL), make(), strict=True)), folder / "samples")
+            state["seeded"].append(slug)
+            _write(state_file, state)
+    while Evaluation.objects.filter(state__in=UNFINISHED).exists():
+        time.sleep(0.2)
+    _finish()
+    samples = {
+        f"{slug}/{name}": {
+            "result": str(folder / "samples" / slug / name / "result.zip"),
+            "description": str(folder / "samples" / "description.pdf"),
+        }
+        for slug in ("risk", "detection")
+        for name in (VALIDATION, FINAL)
+    }
+    _write(folder / "demo.json", {role: state[role] for role in SIGN_INS} | {"samples": samples})
+    paths = [sample["result"] for sample in samples.values()]
+    say("\n  ".join(["Ready. Files to upload:", *paths, samples["risk/final"]["description"]]))
+
+
+def _write(path: Path, values: dict[str, Any]) -> None:
+    draft = path.with_suffix(".tmp")
+    draft.touch(mode=0o600)
+    draft.write_text(json.dumps(values, indent=2))
+    draft.rename(path)
+
+
+def _email(role: str) -> str:
+    return f"{role}@example.org"
+
+
+@transaction.atomic
+def _create_people() -> dict[str, Any]:
+    if Challenge.objects.exists():
+        raise Refusal("This data folder holds a real site. Give the demo a folder of its own.")
+    sign_ins = {}
+    for role in ("organiser", *MEMBERS.values()):
+        password, leads = secrets.token_urlsafe(12) if role in SIGN_INS else None, role == "organiser"
+        user = set_up_account(_email(role), password, name=f"Demo {role}", is_admin=leads, may_create_challenges=leads)
+        if password:
+            sign_ins[role] = {"email": user.email, "password": password, "token": issue_token(user, "demo")}
+    return sign_ins
+
+
+@transaction.atomic
+def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
+    plan, organiser = (
+        read_plan(Path(__file__).with_name(f"{slug}.toml")),
+        User.objects.get(email=_email("organiser")),
+    )
+    challenge = Challenge(kind=plan.protocol.kind, settings=plan.protocol.model_dump(), **plan.rest)
+    setup.create_challenge(challenge, [organiser], organiser)
+    today = timezone.now().replace(minute=0, second=0, microsecond=0)
+    for round in challenge.rounds.all():
+        revise(
+            challenge,
+            organiser,
+            plan.protocol,
+            stage_truth(round, organiser, csv_file(examples[round.name].truth)),
+        )
+        schedule.schedule_round(
+            round,
+            organiser,
+            opens_at=today - timedelta(days=7),
+            closes_at=today + timedelta(days=90),
+            results_due_at=today + timedelta(days=104) if round.is_final else None,
+            truth_is_public=slug != "risk" and not round.is_final,
+        )
+    for analysis in plan.analyses:
+        setup.declare_analysis(challenge, organiser, analysis)
+    setup.publish_challenge(challenge, organiser)
+    for team in dict(examples[FINAL].uploads):
+        member = User.objects.get(email=_email(MEMBERS[team]))
+        membership.join(challenge, member)
+        membership.create_team(challenge, member, team)
+    return challenge
+
+
+def _seed_challenge(slug: str, examples: dict[str, Example], samples: Path) -> None:
+    challenge = Challenge.objects.filter(slug=slug).first() or _create_challenge(slug, examples)
+    member, pdf = challenge.protocol.prediction_file, description_pdf()
+    for round in challenge.rounds.all():
+        example = examples[round.name]
+        for team, table in example.uploads:
+            submit(round, User.objects.get(email=_email(MEMBERS[team])), result_zip(table, member), pdf)
+        for name, table in example.references.items():
+            if not round.submissions.filter(team=None, algorithm=name).exists():
+                add_reference(round, None, name, result_zip(table, member))
+        if example.sample is not None:
+            (samples / slug / round.name).mkdir(parents=True, exist_ok=True)
+            (samples / slug / round.name / "result.zip").write_bytes(result_zip(example.sample, member).data)
+            (samples / "description.pdf").write_bytes(pdf.data)
+
+
+def _finish() -> None:
+    released = Round.objects.get(challenge__slug="gbsg", name=FINAL)
+    if not released.is_released:
+        schedule.close_round(released, None)
+        release_round(released, None)
+    if not AnalysisRun.objects.exists():
+        start_analyses(released, None)

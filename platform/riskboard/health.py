@@ -1,0 +1,36 @@
+"""/healthz"""
+
+from collections.abc import Callable
+
+from django.core.files.storage import default_storage
+from django.http import HttpRequest, JsonResponse
+
+from riskboard.submissions.models import Heartbeat
+from riskboard.support import storage
+from riskboard.support.waking import SCORING, broker
+
+
+def _database() -> None:
+    Heartbeat.objects.exists()
+
+
+def _broker() -> None:
+    with broker() as connection:
+        connection.default_channel.queue_declare(SCORING)
+
+
+def _storage() -> None:
+    default_storage.delete(storage.store("health", b"ok"))
+
+
+def _state(check: Callable[[], None]) -> str:
+    try:
+        check()
+    except Exception:  # each client library has errors of its own, and their text may hold addresses
+        return "failing"
+    return "ok"
+
+
+def healthz(request: HttpRequest) -> JsonResponse:
+    states = {"database": _state(_database), "broker": _state(_broker), "storage": _state(_storage)}
+    return JsonResponse(states, status=200 if set(states.values()) == {"ok"} else 503)

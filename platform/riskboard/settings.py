@@ -1,0 +1,222 @@
+"""One set of settings for every deployment. docs/operations.md lists the environment variables."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+
+from riskboard.startup import DEFAULT_DATA_DIR
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+env.prefix = "RISKBOARD_"
+
+DATA_DIR = Path(env.str("DATA_DIR", DEFAULT_DATA_DIR)).resolve()
+SECRET_KEY = env.str("SECRET_KEY", "")
+DEBUG = False
+
+# Address. With https, a proxy in front ends TLS.
+SITE_URL: str = env.str("URL", "http://127.0.0.1:8000").rstrip("/")
+_tls = SITE_URL.startswith("https:")
+ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
+CSRF_TRUSTED_ORIGINS = [SITE_URL]
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _tls
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _tls
+SECURE_HSTS_SECONDS = 31_536_000 if _tls else 0
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _tls else None
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+ALLAUTH_TRUSTED_PROXY_COUNT = env.int("PROXIES", int(_tls))
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "style-src": ["'self'", "'unsafe-inline'"],  # Plotly writes styles
+        "img-src": ["'self'", "data:", "blob:"],  # chart downloads, and the two-factor QR code
+        "object-src": ["'none'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+
+INSTALLED_APPS = [
+    "riskboard",  # templates and static files; first, so that they replace allauth's
+    "riskboard.accounts",
+    "riskboard.challenges",
+    "riskboard.teams",
+    "riskboard.submissions",
+    "leaderboard",
+    "allauth",
+    "allauth.account",
+    "allauth.mfa",
+    "drf_spectacular",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "riskboard.support.middleware.CompressText",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "riskboard.support.middleware.Guard",  # before the CSRF check, which reads the body
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+]
+ROOT_URLCONF = "riskboard.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ],
+            "builtins": ["riskboard.support.tags", "django.templatetags.static"],
+        },
+    }
+]
+FORM_RENDERER = "riskboard.support.forms.Renderer"
+FORMS_URLFIELD_ASSUME_HTTPS = True
+TIME_ZONE = "UTC"
+LANGUAGE_CODE = "en-gb"
+USE_I18N = False
+
+# Database. SQLite has no row locks; an immediate transaction locks the whole file instead.
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "riskboard.sqlite3",
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 60,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    },
+}
+if env.str("DATABASE_URL", ""):
+    _database = env.db("DATABASE_URL")
+    _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
+
+# Stored files have no public address: views check who asks, and then send them.
+STORAGES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "riskboard.support.storage.DurableStorage",
+        "OPTIONS": {"location": DATA_DIR / "files"},
+    },
+    "staticfiles": {"BACKEND": "riskboard.support.storage.StaticStorage"},
+}
+if _bucket := env.str("S3_BUCKET", ""):
+    _options = {"bucket_name": _bucket, "endpoint_url": env.str("S3_ENDPOINT", "") or None}
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _options}
+FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STATICFILES_DIRS = [("plotly", str(files("plotly") / "package_data"))]
+
+# Queue and caches. Leaderboards are cached in each process, under their round's revision.
+_redis = env.str("REDIS_URL", "")
+CACHES: dict[str, dict[str, Any]] = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "cache",
+        "OPTIONS": {"MAX_ENTRIES": 5000},
+    },
+    "boards": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "TIMEOUT": None,
+        "OPTIONS": {"MAX_ENTRIES": 150},
+    },
+}
+CELERY_BROKER_URL = _redis or "filesystem://"
+if _redis:
+    _patience = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
+    CACHES["default"] = {
+        "BACKEND": "riskboard.support.cache.ForgivingRedis",
+        "LOCATION": _redis,
+        "OPTIONS": _patience,
+    }
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 10}
+else:
+    CELERY_BROKER_TRANSPORT = "riskboard.support.broker:Transport"
+    _folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "queue"))
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05, **_folders}
+
+# Mail. Without a server it is written to the data folder, and addresses are not verified.
+HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+EMAIL_FILE_PATH = DATA_DIR / "mail"
+if HAS_MAIL:
+    vars().update(env.email("EMAIL_URL"))
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"riskboard@{ALLOWED_HOSTS[0]}"
+
+# Accounts
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "riskboard.accounts.adapter.Adapter"
+ACCOUNT_LOGIN_METHODS = {"email"}
+ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
+ACCOUNT_SIGNUP_FORM_CLASS = "riskboard.accounts.signup.SignupForm"
+ACCOUNT_USER_MODEL_USERNAME_FIELD = None
+ACCOUNT_EMAIL_VERIFICATION = "mandatory" if HAS_MAIL else "none"
+ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
+ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Riskboard] "
+MFA_TOTP_ISSUER = "Riskboard"
+MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "riskboard.accounts.tokens.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticatedOrReadOnly"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "riskboard.support.errors.api_error",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Riskboard",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SERVE_INCLUDE_SCHEMA": False,
+}
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {
+        "plain": {
+            "class": "riskboard.support.logs.Discreet",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "riskboard": {"level": env.str("LOG_LEVEL", "INFO")},
+        "django.request": {"level": "ERROR"},
+        "pypdf": {"level": "CRITICAL"},  # its warnings quote the file
+    },
+}

@@ -1,0 +1,1 @@
+"""Uploads, and getting each one scored exactly once per round version."""

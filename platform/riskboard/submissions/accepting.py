@@ -1,0 +1,172 @@
+"""Accepting an upload: once this returns, it is on disk and in the queue."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from riskboard.accounts import mail
+from riskboard.accounts.models import User
+from riskboard.challenges import truths
+from riskboard.challenges.changes import locked, organising, record, record_publicly, require_organiser
+from riskboard.challenges.models import Round, RoundVersion
+from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
+from riskboard.support import storage
+from riskboard.support.errors import Forbidden
+from riskboard.support.limits import count_attempt
+from riskboard.support.tags import in_utc
+from riskboard.support.waking import SCORING, wake
+from riskboard.teams.membership import team_of
+from riskboard.teams.models import Team
+from scoring.checking import check_upload
+from scoring.data import Predictions, Track
+from scoring.manifest import sha256
+from scoring.reading.archive import as_zip
+from scoring.reading.source import Source
+from scoring.refusal import Refusal
+
+ATTEMPTS_A_MINUTE = 60
+
+log = logging.getLogger(__name__)
+
+
+def submit(round: Round, user: User, result: Source, description: Source, **details: Any) -> Submission:
+    """The time that counts is now, when the files have arrived, however long their checks take."""
+    received_at = timezone.now()
+    count_attempt("uploads", user.pk, ATTEMPTS_A_MINUTE, 60)
+    team = team_of(round.challenge, user)
+    hashes = sha256(result.data), sha256(description.data)
+    if round.phase_at(received_at) != "open" and (repeated := _repeated(round, team, hashes, details)):
+        return repeated  # a retry of an upload that made the deadline
+    version, other = _require_open(round, team, received_at), round.sibling()
+    roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
+    predictions = check_upload(version.protocol, roster, result, description)
+    submission = _draft(version, predictions, team=team, sender=user, received_at=received_at, **details)
+
+    with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
+        if team_of(round.challenge, user) != team:
+            raise Forbidden("Your team changed during the upload. Upload again.")
+        if repeated := _repeated(round, team, hashes, details):
+            return repeated
+        team.refresh_from_db()
+        _require_open(round, team, received_at)
+        _require_quota(round, team, received_at)
+        submission.notes += _place_among_earlier(submission)
+        Team.objects.filter(pk=team.pk).update(has_submitted=True)
+        _enqueue(round, submission)
+    log.info("Accepted submission %s", submission.key)
+    return submission
+
+
+def add_reference(round: Round, by: User | None, name: str, result: Source) -> Submission:
+    """A baseline: shown and comparable, but not ranked."""
+    if by:
+        require_organiser(round.challenge, by)
+    if not (version := round.version):
+        raise Refusal(f"Give the {round} its truth first.")
+    predictions = version.protocol.read_predictions(result, truths.roster(version.kind, version.truth))
+    submission = _draft(version, predictions, sender=by, received_at=timezone.now(), algorithm=name)
+    with (
+        _files_kept_if_saved(submission, as_zip(result, version.protocol.prediction_file)),
+        organising(round.challenge, by, round),
+    ):
+        record(round.challenge, by, f"Added the reference entry “{name}” to the {round}.")
+        _enqueue(round, submission)
+    return submission
+
+
+def set_aside(submission: Submission, by: User, reason: str) -> None:
+    """It no longer counts, and the team's upload before it does. Its files are kept."""
+    round = submission.round
+    with organising(round.challenge, by, round):
+        record_publicly(
+            round, by, f"Set aside an upload of {submission}, from {in_utc(submission.received_at)}.", reason
+        )
+        submission.set_aside_for = reason
+        submission.save(update_fields=["set_aside_for"])
+        if submission.team:
+            body = f"The organisers have set aside one of your uploads: {reason}"
+            mail.post(
+                submission.team.addresses(),
+                f"Your entry in {round.challenge}",
+                body,
+                submission.get_absolute_url(),
+            )
+
+
+def share_description(submission: Submission, by: User, public: bool) -> None:
+    """The PDF holds contact details, so the choice is the team's alone."""
+    if team_of(submission.round.challenge, by) != submission.team:
+        raise Forbidden("Only the team decides who sees its description.")
+    submission.description_is_public = public
+    submission.save(update_fields=["description_is_public"])
+
+
+def _draft(version: RoundVersion, predictions: Predictions, **fields: Any) -> Submission:
+    track, notes = version.protocol.track(predictions), list(predictions.notes)
+    return Submission(round_id=version.round_id, checked_against=version, track=track, notes=notes, **fields)
+
+
+@contextmanager
+def _files_kept_if_saved(submission: Submission, result: Source, description: Source | None = None) -> Iterator[None]:
+    """Files first, so that no row ever names a missing one."""
+    try:
+        submission.result_file = storage.store("results", result.data)
+        if description:
+            submission.description_file = storage.store("descriptions", description.data)
+        yield
+    finally:
+        if submission.pk is None:
+            for name in filter(None, (submission.result_file, submission.description_file)):
+                default_storage.delete(name)
+
+
+def _enqueue(round: Round, submission: Submission) -> None:
+    submission.save()
+    if submission.track == Track.PRIMARY and round.version:
+        Evaluation.objects.create(submission=submission, version=round.version)
+        wake(SCORING)
+
+
+def _repeated(round: Round, team: Team, hashes: tuple[str, str], details: dict[str, Any]) -> Submission | None:
+    """A double click or a retry: the same upload as one that counts. A, B and A again is no repeat."""
+    same = {"result_file__endswith": hashes[0], "description_file__endswith": hashes[1], **details}
+    counted = round.submissions.filter(team=team).counted()
+    return counted.filter(checked_against=round.version, **same).first()
+
+
+def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
+    if team.disqualified_for:
+        raise Forbidden(f"Your team is disqualified: {team.disqualified_for}")
+    phase = round.phase_at(moment)
+    if phase == "open" and round.version:
+        return round.version
+    if phase == "upcoming" and round.opens_at:
+        raise Refusal(f"The {round} opens on {in_utc(round.opens_at)}.")
+    if phase != "unscheduled" and round.closes_at:
+        raise Refusal(f"The {round} closed on {in_utc(round.closes_at)}, so this upload was not accepted.")
+    raise Refusal(f"The {round} is not open yet.")
+
+
+def _require_quota(round: Round, team: Team, moment: datetime) -> None:
+    zone = round.challenge.time_zone
+    midnight = moment.astimezone(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0)
+    if (
+        round.daily_limit
+        and round.submissions.filter(team=team, received_at__gte=midnight).count() >= round.daily_limit
+    ):
+        raise Refusal(
+            f"Your team has reached the daily limit of {round.daily_limit}. It starts again at midnight, {zone}."
+        )
+
+
+def _place_among_earlier(submission: Submission) -> list[str]:
+    rivals = Submission.objects.filter(round=submission.round_id, team=submission.team, track=submission.track)
+    earlier = rivals.standing().filter(received_at__lte=submission.received_at).order_by(*NEWEST_FIRST).first()
+    replaced = f"your upload of {in_utc(earlier.received_at)} ({earlier.sha256[:8]})" if earlier else "nothing"
+    return [f"{Track(submission.track).meaning} It replaces {replaced}."]

@@ -1,0 +1,90 @@
+from typing import Any
+
+from django import forms
+
+from riskboard.challenges.declarations import DeclarationForm
+from riskboard.support.forms import reason_field
+from scoring.kinds.base import EventCode, Protocol
+
+ROLES = [("outcome", "The outcome"), ("competing", "A competing event"), ("censoring", "Censoring")]
+WHY = "Public, and needed if this changes a round that has opened."
+
+
+class UploadForm(forms.Form):
+    """The API takes the same fields."""
+
+    result = forms.FileField(label="result.zip", allow_empty_file=True, widget=forms.FileInput({"accept": ".zip"}))
+    description = forms.FileField(
+        label="Description (PDF)",
+        allow_empty_file=True,
+        widget=forms.FileInput({"accept": ".pdf"}),
+        help_text="Cover the method, the training data, the imaging vendors and a contact. For a commercial "
+        "system, add the company and the product’s version.",
+    )
+    description_is_public = forms.BooleanField(
+        label="Let anyone download the PDF, contact details included, once this entry is public",
+        required=False,
+    )
+    algorithm = forms.CharField(label="Algorithm’s name", max_length=80, required=False)
+    algorithm_version = forms.CharField(label="Version", max_length=40, required=False)
+    company = forms.CharField(max_length=80, required=False)
+
+
+class ReferenceForm(forms.Form):
+    name = forms.CharField(max_length=80, help_text="Such as “Age only”.")
+    result = forms.FileField(label="Predictions", help_text="A result.zip or a bare CSV.")
+
+
+class SetAsideForm(forms.Form):
+    reason = reason_field("It is public, and sent to the team.")
+
+
+class TruthForm(forms.Form):
+    truth = forms.FileField(label="Truth file (CSV)")
+
+
+class ProtocolForm(DeclarationForm):
+    reason = reason_field(WHY, required=False)
+
+    def __init__(self, *args: Any, protocol: Protocol, names: list[str] | None = None, **kwargs: Any) -> None:
+        model = type(protocol)
+        if names is None:
+            general = list(Protocol.model_fields)
+            names = [
+                *(name for name in model.model_fields if name not in (*general, "event_names")),
+                *general,
+            ]
+        super().__init__(*args, model=model, names=names, initial=protocol.model_dump(), **kwargs)
+        self._protocol = protocol
+
+    def protocol(self) -> Protocol:
+        return self._protocol.checked(self._protocol.model_dump() | self.values())
+
+
+class MeaningForm(ProtocolForm):
+    """How to read a truth file: its unit of time, and what each event code means."""
+
+    def __init__(self, *args: Any, protocol: Protocol, codes: list[EventCode], **kwargs: Any) -> None:
+        super().__init__(*args, protocol=protocol, names=list(protocol.truth_settings), **kwargs)
+        self.codes = codes
+        for code, _, name, role in codes:
+            self.fields[f"name_{code}"] = forms.CharField(
+                max_length=60,
+                required=False,
+                initial=name,
+                widget=forms.TextInput({"aria-label": f"Name of code {code}"}),
+            )
+            self.fields[f"role_{code}"] = forms.ChoiceField(
+                choices=ROLES, initial=role, widget=forms.Select({"aria-label": f"Code {code} counts as"})
+            )
+
+    def rows(self) -> list[tuple[EventCode, forms.BoundField, forms.BoundField]]:
+        return [(each, self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
+
+    def settings(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.names]
+
+    def protocol(self) -> Protocol:
+        given = self.cleaned_data
+        codes = [c._replace(name=given[f"name_{c.code}"], role=given[f"role_{c.code}"]) for c in self.codes]
+        return super().protocol().with_event_codes(codes)

@@ -1,0 +1,134 @@
+import io
+import uuid
+from typing import Self, cast
+
+import numpy as np
+from django.db import models
+from django.db.models import Exists, OuterRef, Q
+from django.urls import reverse
+from django.utils import timezone
+
+from riskboard.accounts.models import User
+from riskboard.challenges.models import Round, RoundVersion
+from riskboard.support.storage import sha256_of
+from riskboard.teams.models import Team
+from scoring.comparison import Draws
+from scoring.data import Track
+from scoring.report import Report
+
+NEWEST_FIRST = ("-received_at", "-pk")
+
+
+class Submissions(models.QuerySet["Submission"]):
+    def standing(self) -> Self:
+        return self.filter(set_aside_for="").filter(Q(team=None) | Q(team__disqualified_for=""))
+
+    def latest_of_each(self) -> Self:
+        """Per round, team and track, by the time received. Each reference entry stands by itself."""
+        newer = self.filter(round=OuterRef("round"), team=OuterRef("team"), track=OuterRef("track")).filter(
+            Q(received_at__gt=OuterRef("received_at")) | Q(pk__gt=OuterRef("pk")),
+            received_at__gte=OuterRef("received_at"),
+        )
+        return self.filter(~Exists(newer))
+
+    def counted(self) -> Self:
+        return self.standing().latest_of_each()
+
+
+class Submission(models.Model):
+    """An accepted upload. Its files, sender and time never change."""
+
+    key = models.UUIDField(default=uuid.uuid4, unique=True)  # its public id, which tells nothing of the others
+    round = models.ForeignKey(Round, models.PROTECT, related_name="submissions")
+    team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="submissions")  # empty: a reference entry
+    sender = models.ForeignKey(User, models.PROTECT, null=True)
+    received_at = models.DateTimeField()
+    checked_against = models.ForeignKey(RoundVersion, models.PROTECT, related_name="+")
+    track = models.CharField(max_length=10, choices=[(track.value, track.value) for track in Track])
+    result_file = models.CharField(max_length=200)
+    description_file = models.CharField(max_length=200, blank=True)
+    notes = models.JSONField(default=list)  # the receipt's sentences
+    algorithm = models.CharField(max_length=80, blank=True)
+    algorithm_version = models.CharField(max_length=40, blank=True)
+    company = models.CharField(max_length=80, blank=True)
+    description_is_public = models.BooleanField(default=False)
+    set_aside_for = models.TextField(blank=True)
+
+    objects = Submissions.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["round", "team", "track", "received_at"])]
+
+    def __str__(self) -> str:
+        return self.team.name if self.team else self.algorithm
+
+    def get_absolute_url(self) -> str:
+        return reverse("submission", args=[self.key])
+
+    @property
+    def sha256(self) -> str:
+        return sha256_of(self.result_file)
+
+    @property
+    def product(self) -> str:
+        name = f"{self.algorithm} {self.algorithm_version}".strip() if self.team_id else ""
+        return ", ".join(filter(None, [name, self.company]))
+
+
+class Job(models.Model):
+    """Work that the database keeps until it is done. See jobs.py."""
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        UNFIT = "unfit"  # the upload does not fit a corrected round; it says nothing of outcomes
+        FAILED = "failed"
+
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
+    attempts = models.PositiveIntegerField(default=0)
+    lease = models.UUIDField(null=True)
+    free_at = models.DateTimeField(default=timezone.now)  # when the lease, or the pause after an error, ends
+    problem = models.TextField(blank=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        abstract = True
+
+
+UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
+
+
+class Evaluation(Job):
+    submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
+    version = models.ForeignKey(RoundVersion, models.PROTECT, related_name="evaluations")
+    summary = models.JSONField(default=dict)  # the report without its curves, which tables do not need
+    curves = models.JSONField(default=dict)
+    resamples = models.BinaryField(default=b"")  # a .npy file of the ranking metrics in each resample
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["submission", "version"], name="scored_once")]
+
+    def __str__(self) -> str:
+        return f"submission {self.submission.key}"
+
+    def report(self, with_curves: bool = True) -> Report:
+        return cast(Report, self.summary | {"curves": self.curves if with_curves else {}})
+
+    def draws(self) -> Draws:
+        table = np.load(io.BytesIO(self.resamples), allow_pickle=False)
+        return {name: table[name] for name in table.dtype.names}
+
+    @staticmethod
+    def pack(draws: Draws) -> bytes:
+        file = io.BytesIO()
+        np.save(file, np.rec.fromarrays(list(draws.values()), [(name, float) for name in draws]), allow_pickle=False)
+        return file.getvalue()
+
+
+class Heartbeat(models.Model):
+    queue = models.CharField(max_length=20, primary_key=True)
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.queue

@@ -1,0 +1,123 @@
+"""A new truth or protocol: a new round version, and everything scored again."""
+
+from django.utils import timezone
+
+from riskboard.accounts.models import User
+from riskboard.challenges import truths
+from riskboard.challenges.changes import organising, record, record_publicly
+from riskboard.challenges.models import Challenge, Round, TruthFile
+from riskboard.submissions.models import UNFINISHED, Evaluation
+from riskboard.support.errors import Conflict
+from riskboard.support.waking import SCORING, wake
+from scoring.data import Track
+from scoring.kinds import Protocol
+from scoring.overlap import shared_subjects
+from scoring.reading.table import snake_case
+from scoring.refusal import Refusal
+from scoring.report import SCORING_VERSION
+
+FEWEST_REPLICATES = 100
+NEW_TRUTH = "new truth"
+
+
+def revise(
+    challenge: Challenge,
+    by: User | None,
+    protocol: Protocol,
+    staged: TruthFile | None = None,
+    reason: str = "",
+) -> None:
+    """Both rounds share the protocol. `staged` becomes its round's truth."""
+    before = _state(challenge)
+    files = check_revision(challenge, protocol, staged)  # slow, so outside the lock
+    with organising(challenge, by):
+        if _state(challenge) != before:
+            raise Conflict("Another organiser changed the protocol or a truth meanwhile. Look again.")
+        if challenge.protocol != protocol:
+            record(challenge, by, f"Changed the protocol: {_differences(challenge.protocol, protocol)}.", reason)
+            challenge.settings = protocol.model_dump(mode="json")
+            challenge.save(update_fields=["settings"])
+        if staged and not TruthFile.objects.filter(pk=staged.pk, confirmed_at=None).update(confirmed_at=timezone.now()):
+            raise Conflict("This file has been confirmed or replaced meanwhile.")
+        for round in challenge.rounds.filter(pk__in=files):
+            round.truth = files[round.pk]
+            if changes := changes_to(round, protocol, round.truth):
+                kept = round.version.truth if round.version and NEW_TRUTH not in changes else round.truth
+                _next_version(round, by, protocol, kept, changes, reason)
+            elif staged == round.truth:
+                record(
+                    challenge,
+                    by,
+                    f"Changed the covariates of the {round}; its outcomes and scores stand.",
+                    reason,
+                )
+            round.save(update_fields=["truth", "version"])
+
+
+def check_revision(challenge: Challenge, protocol: Protocol, staged: TruthFile | None) -> dict[int, TruthFile]:
+    """Each round's truth, by the round's id, if all can be evaluated under the protocol."""
+    if protocol.replicates < FEWEST_REPLICATES:
+        raise Refusal(f"Intervals need at least {FEWEST_REPLICATES} resamples.")
+    files = {round.pk: round.truth for round in challenge.rounds.all() if round.truth}
+    files |= {staged.round_id: staged} if staged else {}
+    for file in files.values():
+        try:
+            protocol.prepare(truths.load(file))
+        except Refusal as refusal:
+            raise Refusal(*(f"{str(file.round).capitalize()}: {cause}" for cause in refusal.causes)) from None
+    if staged and len(files) == 2 and (shared := shared_subjects(*map(truths.load, files.values()))):
+        raise Refusal(
+            f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes can "
+            "be inferred from scores, so the final round needs other subjects. If they are others, give them other ids."
+        )
+    return files
+
+
+def changes_to(round: Round, protocol: Protocol, truth: TruthFile) -> list[str]:
+    """What would make a new version. After the round opens, other covariates alone do not."""
+    if not (version := round.version):
+        return ["first truth"]
+    used = ["", *map(snake_case, protocol.columns())]
+    same = all(truth.digests.get(name) == version.truth.digests.get(name) for name in used)
+    found = {
+        NEW_TRUTH: truth != version.truth and not (same and round.has_opened),
+        _differences(version.protocol, protocol): version.protocol != protocol,
+        f"scoring version {SCORING_VERSION}": version.scoring_version != SCORING_VERSION,
+    }
+    return [change for change, happened in found.items() if happened]
+
+
+def adopt_scoring_version() -> None:
+    """After an upgrade that computes differently, so that old and new numbers are never ranked together."""
+    outdated = Round.objects.filter(version__isnull=False).exclude(version__scoring_version=SCORING_VERSION)
+    for challenge in Challenge.objects.filter(pk__in=outdated.values("challenge")):
+        revise(challenge, None, challenge.protocol, reason="The scoring software was upgraded.")
+
+
+def _state(challenge: Challenge) -> object:
+    return challenge.settings, list(challenge.rounds.values_list("truth", flat=True))
+
+
+def _differences(old: Protocol, new: Protocol) -> str:
+    pairs = zip(old.stated(), new.stated(), strict=True)
+    return "; ".join(f"“{title}” from {before} to {after}" for (title, before), (_, after) in pairs if before != after)
+
+
+def _next_version(
+    round: Round, by: User | None, protocol: Protocol, truth: TruthFile, changes: list[str], reason: str
+) -> None:
+    number = round.versions.count() + 1
+    text = f"Version {number} of the {round}: {'; '.join(changes)}. Commitment to its truth: {truth.commitment}"
+    text += f", before {round.version.truth.commitment}." if round.version and round.version.truth != truth else "."
+    record_publicly(round, by, text, reason)
+    Evaluation.objects.filter(version__round=round, state__in=UNFINISHED).delete()
+    round.version = version = round.versions.create(
+        number=number,
+        truth=truth,
+        kind=protocol.kind,
+        settings=protocol.model_dump(mode="json"),
+        scoring_version=SCORING_VERSION,
+    )
+    scored = round.submissions.filter(track=Track.PRIMARY).values_list("pk", flat=True)
+    Evaluation.objects.bulk_create(Evaluation(submission_id=pk, version=version) for pk in scored)
+    wake(SCORING)

@@ -1,0 +1,1 @@
+"""What every app uses. Nothing here knows about challenges."""

@@ -1,0 +1,42 @@
+"""How views handle forms."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django import forms
+from django.core.files.uploadedfile import UploadedFile
+from django.forms.renderers import TemplatesSetting
+from django.http import HttpRequest
+
+from scoring.refusal import Refusal
+
+AnyForm = TypeVar("AnyForm", bound=forms.BaseForm)
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "parts/form.html"
+    field_template_name = "parts/field.html"
+
+
+def bound(request: HttpRequest, form: type[AnyForm], **options: Any) -> AnyForm:
+    """Holds what was posted. Otherwise it is blank, and so not valid."""
+    return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
+
+
+@contextmanager
+def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+    """Shows a refusal in the form, so that nothing typed is lost."""
+    try:
+        yield
+    except Refusal as refusal:
+        for cause in refusal.causes:
+            form.add_error(field, cause)
+
+
+def reason_field(help_text: str, required: bool = True) -> forms.CharField:
+    return forms.CharField(label="Reason", max_length=500, help_text=help_text, required=required)
+
+
+def contents(file: UploadedFile) -> tuple[str, bytes]:
+    return file.name or "", file.read()

@@ -1,0 +1,63 @@
+"""Filters and tags that every template has."""
+
+from datetime import UTC, datetime
+
+import nh3
+from django import template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+
+register = template.Library()
+_markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(nh3.clean(_markdown.render(text)))
+
+
+@register.filter
+def in_utc(when: datetime) -> str:
+    when = when.astimezone(UTC)
+    return f"{when.day} {when:%b %Y, %H:%M} UTC"
+
+
+@register.filter
+def moment(when: datetime, style: str = "") -> SafeString:
+    """site.js rewrites it in the reader's zone. The styles "seconds" and "countdown" add to it."""
+    return format_html('<time datetime="{}" data-style="{}">{}</time>', when.isoformat(), style, in_utc(when))
+
+
+@register.filter
+def thousands(number: int) -> str:
+    return f"{number:,}"
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, label: str, page: str, *args: object, within: bool = False) -> SafeString:
+    """Marked as current on its own page or, with `within`, on any page below it."""
+    url, here = reverse(page, args=args), context["request"].path
+    current = ' aria-current="page"' if here == url or (within and here.startswith(url)) else ""
+    return format_html('<a href="{}"{}>{}</a>', url, mark_safe(current), label)
+
+
+@register.simple_tag(takes_context=True)
+def post_button(context: template.Context, label: str, page: str, *args: object, **options: str) -> SafeString:
+    """A form of one button. Options: style, the button's name, and a question to confirm first."""
+    return format_html(
+        '<form method="post" action="{}" class="inline" data-confirm="{}">'
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><button class="{}" name="{}">{}</button></form>',
+        reverse(page, args=args),
+        options.get("confirm", ""),
+        context["csrf_token"],
+        options.get("style", "plain"),
+        options.get("name", "button"),
+        label,
+    )
+
+
+@register.filter
+def megabytes(size: int) -> str:
+    return f"{size // 1_000_000} MB"

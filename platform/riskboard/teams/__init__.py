@@ -1,0 +1,1 @@
+"""Who takes part in a challenge, and with whom."""

@@ -1,0 +1,102 @@
+"""Joining a challenge, and forming and leaving teams."""
+
+from django.urls import reverse
+from django.utils import timezone
+
+from riskboard.accounts import mail
+from riskboard.accounts.models import User, Viewer
+from riskboard.challenges.changes import locked, record
+from riskboard.challenges.models import Challenge
+from riskboard.support.errors import Conflict, Forbidden
+from riskboard.teams.models import Participant, Team
+from scoring.refusal import Refusal
+
+
+def participant_of(challenge: Challenge, user: Viewer) -> Participant | None:
+    if not isinstance(user, User):
+        return None
+    return challenge.participants.select_related("team").filter(user=user).first()
+
+
+def approved_participant(challenge: Challenge, user: Viewer) -> Participant:
+    participant = participant_of(challenge, user)
+    if not participant:
+        raise Forbidden("Join the challenge first. Its organisers cannot.")
+    if not participant.is_approved:
+        raise Forbidden("The organisers have not approved your request to join.")
+    return participant
+
+
+def team_of(challenge: Challenge, user: Viewer) -> Team:
+    team = approved_participant(challenge, user).team
+    if not team:
+        raise Forbidden("Create or join a team first. A team of one is fine.")
+    return team
+
+
+def require_insider(challenge: Challenge, user: Viewer) -> None:
+    if not challenge.is_organised_by(user):
+        approved_participant(challenge, user)
+
+
+def join(challenge: Challenge, user: User) -> Participant:
+    """Records that they accept the terms as these now stand."""
+    with locked(challenge):
+        if challenge.organisers.filter(user=user).exists():
+            raise Forbidden("Those who organise a challenge, or once did, cannot compete in it.")
+        state = Participant.State.WAITING if challenge.needs_approval else Participant.State.APPROVED
+        participant, is_new = challenge.participants.get_or_create(
+            user=user, defaults={"accepted_terms": challenge.terms, "state": state}
+        )
+        if is_new:
+            record(challenge, user, "Joined and accepted the terms.")
+        if is_new and challenge.needs_approval:
+            subject, path = (
+                f"Someone asks to join {challenge}",
+                reverse("participants", args=[challenge.slug]),
+            )
+            mail.post(challenge.organiser_addresses(), subject, f"{user} waits for your approval.", path)
+        return participant
+
+
+def create_team(challenge: Challenge, user: User, name: str) -> Team:
+    name = " ".join(name.split())
+    if not name.isprintable():
+        raise Refusal("The name holds an invisible character. Type it again.")
+    with locked(challenge):
+        participant = approved_participant(challenge, user)
+        if name.casefold() in {taken.casefold() for taken in challenge.teams.values_list("name", flat=True)}:
+            raise Refusal("Another team has that name.")
+        team = challenge.teams.create(name=name)
+        enter(team, participant)
+        return team
+
+
+def enter(team: Team, participant: Participant) -> None:
+    """Call it under the challenge's lock."""
+    if participant.team:
+        raise Conflict(f"You are already in the team {participant.team}.")
+    if participant.tied_to and participant.tied_to != team:
+        raise Conflict(f"You were in {participant.tied_to} when it had submitted, so you cannot move to another team.")
+    participant.team, participant.in_team_since = team, timezone.now()
+    participant.save()
+    record(team.challenge, participant.user, f"Entered the team {team}.")
+
+
+def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
+    """Anyone may leave. Only the captain may remove another."""
+    with locked(challenge):
+        own = participant_of(challenge, by)
+        if not own or not own.team:
+            raise Forbidden("You are not in a team.")
+        team = own.team
+        roll = team.roll()
+        member = next((each for each in roll if each.pk == member_id), None)
+        if not member or own not in (member, roll[0]):
+            raise Forbidden("Only a team’s captain can remove its members.")
+        member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
+        member.save()
+        team.invitations.filter(email="").delete()  # they may have kept the link
+        record(challenge, by, f"{member} left the team {team}.")
+        if len(roll) == 1 and not member.tied_to and not challenge.participants.filter(tied_to=team).exists():
+            team.delete()

@@ -1,0 +1,64 @@
+"""What organisers decide about people, and tell them."""
+
+from django.urls import reverse
+
+from riskboard.accounts import mail
+from riskboard.accounts.models import User
+from riskboard.challenges.changes import organising, record, record_publicly
+from riskboard.challenges.models import Announcement, Organiser
+from riskboard.challenges.setup import save_content
+from riskboard.support.errors import Conflict
+from riskboard.teams.models import Participant, Team
+
+
+def decide_on(participant: Participant, by: User, approved: bool, reason: str = "") -> None:
+    challenge = participant.challenge
+    with organising(challenge, by):
+        participant.state = Participant.State.APPROVED if approved else Participant.State.DECLINED
+        participant.save(update_fields=["state"])
+        record(challenge, by, f"{participant.state.capitalize()} {participant.user.email}.", reason)
+        body = f"The organisers have {participant.state} your request to join. {reason}"
+        mail.post(
+            [participant.user.email],
+            f"Your request to join {challenge}",
+            body,
+            reverse("team", args=[challenge.slug]),
+        )
+
+
+def judge_team(team: Team, by: User, disqualified: bool, reason: str) -> None:
+    """A disqualified team cannot upload, and leaves every leaderboard but those already released."""
+    challenge, text = team.challenge, f"{'Disqualified' if disqualified else 'Reinstated'} the team {team}."
+    with organising(challenge, by):
+        team.disqualified_for = reason if disqualified else ""
+        team.save(update_fields=["disqualified_for"])
+        ranked_in = [round for round in challenge.rounds.all() if round.has_opened and team.has_submitted]
+        for round in ranked_in:
+            record_publicly(round, by, text, reason)
+        if not ranked_in:
+            record(challenge, by, text, reason)
+        mail.post(
+            team.addresses(),
+            f"Your team in {challenge}",
+            f"{text} {reason}",
+            reverse("team", args=[challenge.slug]),
+        )
+
+
+def announce(announcement: Announcement, by: User) -> None:
+    challenge = announcement.challenge
+    with organising(challenge, by):
+        save_content(announcement, by)
+        readers = challenge.participants.filter(state=Participant.State.APPROVED).values_list("user__email", flat=True)
+        mail.post(readers, f"{challenge}: {announcement}", announcement.body, challenge.get_absolute_url())
+
+
+def remove_organiser(organiser: Organiser, by: User) -> None:
+    challenge = organiser.challenge
+    with organising(challenge, by):
+        if not challenge.organisers.filter(is_active=True).exclude(pk=organiser.pk).exists():
+            raise Conflict("A challenge needs at least one organiser.")
+        organiser.is_active = False
+        organiser.save()
+        challenge.invitations.filter(team=None).delete()  # or they could let themselves back in
+        record(challenge, by, f"Removed the organiser {organiser.user.email}.")
