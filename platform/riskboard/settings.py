@@ -90,7 +90,6 @@ TEMPLATES = [
     }
 ]
 FORM_RENDERER = "riskboard.support.forms.Renderer"
-FORMS_URLFIELD_ASSUME_HTTPS = True
 TIME_ZONE = "UTC"
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False

@@ -17,7 +17,8 @@ class Density:
 
     def __init__(self, ordering: Ordering, smaller_class: int, scale: tuple[float, float]) -> None:
         low, first, third, high = ordering.quantiles(np.array([1, 250, 750, 999]), 1000)
-        deviation = float(ordering.marker.std()) if np.ptp(ordering.distinct) else 0.0
+        size = np.abs(ordering.distinct).max()  # a score's scale may be so large that its squares overflow
+        deviation = float(size * (ordering.marker / size).std()) if len(ordering.distinct) > 1 else 0.0
         spread = min(deviation, (third - first) / 1.34) or deviation or abs(low) / 10 or 0.01
         # No narrower than the grid can draw.
         self._bandwidth = max(0.9 * spread * smaller_class**-0.2, (high - low) / (POINTS - 21))

@@ -9,6 +9,7 @@ import pandas as pd
 from scoring.data import Flags, Floats, Predictions, Truth
 from scoring.reading import receipt
 from scoring.reading.archive import Archive
+from scoring.reading.cells import filled
 from scoring.reading.cohort import LARGEST_CODE, assemble_truth, read_codes, read_cohort, sorted_ids
 from scoring.reading.horizons import heading_for, named_horizon, risk_headings
 from scoring.reading.numbers import check_thousands, read_numbers
@@ -45,7 +46,11 @@ def read_predictions(source: Source, roster: Roster, horizon: float) -> Predicti
     archive = Archive(source, FILE, roster.allowance)
     form = f"id and one of risk, {heading_for(horizon)} or score"
     table = read_table(archive.required(), roster.allowance, is_header, form)
-    headings = risk_headings(table, horizon)
+    named = risk_headings(table, horizon)
+    # A template offers every horizon, and a team leaves blank those that it does not predict.
+    headings = {years: name for years, name in named.items() if filled(table[name].cells).any()}
+    if not headings and "score" not in table.headings:
+        headings = named
     table.note_ignored("id", *(headings.values() or ["score"]))
     subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's template.")
     order = roster_order(subjects, roster, table.faults)

@@ -36,7 +36,7 @@ def find_challenge(user: Viewer, slug: str) -> Challenge:
 
 
 def find_round(user: Viewer, slug: str, name: str) -> Round:
-    round = Round.objects.select_related("challenge").filter(challenge__slug=slug, name=name).order_by()[:1]
+    round = Round.objects.select_related("challenge", "version").filter(challenge__slug=slug, name=name).order_by()[:1]
     if not round:
         raise Http404("No Challenge matches the given query.")
     require_visible(round[0].challenge, user)

@@ -42,7 +42,11 @@ class DownloadForm(forms.Form):
     title = forms.CharField(max_length=120)
     file = forms.FileField(required=False, help_text="Up to 300 MB.")
     url = forms.URLField(
-        label="Or a link", max_length=1000, required=False, validators=[URLValidator(["http", "https"])]
+        label="Or a link",
+        max_length=1000,
+        required=False,
+        assume_scheme="https",
+        validators=[URLValidator(["http", "https"])],
     )
 
 

@@ -1,5 +1,6 @@
 """Creating a challenge, writing its content and publishing it."""
 
+from functools import partial
 from typing import Any
 
 from django.core.files.storage import default_storage
@@ -80,7 +81,7 @@ def remove_content(item: Content, by: User) -> None:
         record(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
         item.delete()
     if isinstance(item, Download) and item.file:
-        default_storage.delete(item.file)
+        transaction.on_commit(partial(default_storage.delete, item.file))
 
 
 def offer_download(challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None) -> None:

@@ -7,7 +7,7 @@ import typer
 from typer import Argument, Option
 
 from riskboard import startup
-from riskboard.cli.serving import DATA_DIR, DataDir
+from riskboard.cli.serving import DATA_DIR, DataDir, Port
 from scoring.refusal import Refusal
 
 
@@ -70,7 +70,7 @@ def restore(archive: Annotated[Path, Argument(exists=True, dir_okay=False)], dat
     typer.echo(f"Restored the database and {count:,} files.")
 
 
-def health(part: Annotated[str, Argument(help="web, scoring or background.")], port: int = 8000) -> None:
+def health(part: Annotated[str, Argument(help="web, scoring or background.")], port: Port = 8000) -> None:
     """Exit with 0 if the web server answers, or if a worker of that queue has just been woken."""
     if part == "web":
         from riskboard.processes import answers

@@ -15,12 +15,13 @@ from typer import Option
 from riskboard import startup
 
 DataDir = Annotated[Path, Option(envvar="RISKBOARD_DATA_DIR", help="Holds the database, the files and the secret key.")]
-Host = Annotated[str, Option(help="The address to listen on.")]
+Host = Annotated[str, Option(envvar="RISKBOARD_HOST", help="The address to listen on.")]
+Port = Annotated[int, Option(envvar="RISKBOARD_PORT")]
 DATA_DIR, LOOPBACK = Path(startup.DEFAULT_DATA_DIR), "127.0.0.1"
 WEB_THREADS = 4
 
 
-def serve(port: int = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK) -> None:
+def serve(port: Port = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK) -> None:
     """Run a real site: web server, workers and scheduler."""
     with _site(data_dir, host, port):
         from riskboard.accounts.models import User
@@ -31,7 +32,7 @@ def serve(port: int = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK)
 
 
 def demo(
-    port: int = 8000,
+    port: Port = 8000,
     data_dir: Annotated[Path, Option(help="Kept from one start to the next.")] = Path("demo-data"),
     host: Host = LOOPBACK,
 ) -> None:
@@ -61,7 +62,7 @@ def _site(data_dir: Path, host: str, port: int) -> Iterator[None]:
         signal.pause()
 
 
-def web(port: int = 8000, host: Host = LOOPBACK, processes: int = 2) -> None:
+def web(port: Port = 8000, host: Host = LOOPBACK, processes: int = 2) -> None:
     """Run the web server alone."""
     from django.core.management import call_command
     from gunicorn.app.wsgiapp import WSGIApplication

@@ -1,0 +1,55 @@
+import os
+
+import pytest
+from django.conf import settings
+from django.core.cache import caches
+from hypothesis import settings as hypothesis_settings
+
+from tests.cast import Cast
+from tests.harness.servers import Postgres, Redis
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI") == "true":
+        report.outcome, report.longrepr = "failed", f"A skip is a failure in CI: {report.longrepr[2]}"
+    return report
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    with Redis() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if "postgresql" in settings.DATABASES["default"]["ENGINE"]:
+        settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture
+def empty_caches():
+    for name in settings.CACHES:
+        caches[name].clear()
+
+
+@pytest.fixture
+def cast(db, empty_caches):
+    """A published risk challenge with both rounds open, and its people."""
+    return Cast("risk")
+
+
+@pytest.fixture(params=["risk", "detection"])
+def either_kind(db, empty_caches, request):
+    return Cast(request.param)

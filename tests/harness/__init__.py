@@ -1,0 +1,1 @@
+"""Real servers and sites, as processes. The benchmarks use them too."""

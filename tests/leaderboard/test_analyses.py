@@ -1,0 +1,83 @@
+import csv
+import io
+
+import pytest
+
+from leaderboard.analysing import is_post_hoc
+from riskboard.challenges.setup import declare_analysis
+from riskboard.submissions.evaluating import score_next
+from riskboard.submissions.models import Evaluation
+from scoring.analyses.declaration import Analysis
+from tests.cast import body, browser_of, work
+from tests.cohorts import with_horizons
+
+
+def declare(cast, **fields):
+    return browser_of(cast.organiser).post(cast.page("organise/analyses/new/"), fields)
+
+
+def test_one_button_gives_pages_a_table_and_a_report(cast):
+    frame, client = with_horizons(cast.frames["final"]), browser_of(cast.organiser)
+    declare(cast, name="By <age>", group_by="Age", cuts="60")
+    declare(cast, name="Two years", horizon="2")
+    main = cast.submit(cast.member, table=frame[["id", "risk_2", "risk_5"]])
+    cast.submit(cast.rival, table=frame[["id", "risk_2"]])
+    work()
+    declare(cast, name="Added", added_covariate="age")
+    client.post(cast.page("organise/final/analyses/start/"))
+    assert not score_next()  # the scoring queue has no part in it
+    assert "0 of 4" in client.get(cast.page("organise/analyses/")).content.decode()
+    assert client.get(cast.page("organise/final/analyses/report.html")).status_code == 409
+    work()
+
+    rows = list(
+        csv.DictReader(
+            io.StringIO(body(client.get(cast.page("organise/final/analyses/results.csv"))).decode("utf-8-sig"))
+        )
+    )
+    found = {
+        (r["analysis"], r["post_hoc"], r["group"], r["entry"]): r["estimate"] for r in rows if r["quantity"] == "tauc"
+    }
+    assert (
+        float(found.pop(("Primary analysis", "False", "", "Members")))
+        == main.evaluations.get().summary["metrics"]["tauc"]["estimate"]
+    )
+    assert set(found) == {
+        ("By <age>", "False", "under 60", "Members"),
+        ("By <age>", "False", "60 and over", "Members"),
+        ("Two years", "False", "", "Members"),
+        ("Two years", "False", "", "Rivals (shorter horizons)"),
+        ("Added", "True", "", "Members"),
+    }
+    report = body(client.get(cast.page("organise/final/analyses/report.html"))).decode()
+    assert all(
+        text in report
+        for text in ("By &lt;age&gt;", "These were post hoc: Added", "Hazard ratio per SD", "Effective sample size")
+    )
+    assert b"id,risk_2,risk_5" in body(browser_of(cast.member).get(cast.page("final/template.csv")))
+
+
+def test_a_later_column_leaves_the_release_alone_and_makes_its_analyses_post_hoc(cast):
+    for column in ("site", "age"):
+        declare_analysis(
+            cast.challenge,
+            cast.organiser,
+            Analysis(name=column, group_by=column, cuts=(60,) if column == "age" else ()),
+        )
+    cast.submit(cast.member)
+    cast.close_and_release()
+    before, frame = (cast.board(), cast.round().version), cast.frames["final"]
+    cast.supply_truth(
+        "final", frame.assign(density=frame["age"] / 7, age=frame["age"] + 1).sample(frac=1, random_state=0)
+    )
+    assert declare(cast, name="Density", added_covariate="density").status_code == 302
+    assert (cast.board(), cast.round().version, Evaluation.objects.count()) == (*before, 1)
+    assert [is_post_hoc(each) for each in cast.challenge.analyses.all()] == [False, True, True]
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"), [({"group_by": "height"}, "no column"), ({"cuts": "1, x"}, "valid number")]
+)
+def test_a_mistake_shows_in_the_form(cast, fields, cause):
+    assert cause in declare(cast, name="A", **fields).content.decode()
+    assert not cast.challenge.analyses.exists()

@@ -1,0 +1,168 @@
+import csv
+import gzip
+import io
+
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from riskboard.challenges.schedule import schedule_round
+from riskboard.submissions.accepting import add_reference
+from riskboard.teams.oversight import judge_team
+from scoring.api import Round
+from scoring.publishing import publish
+from tests.cast import Cast, body, browser_of, person, work
+from tests.cohorts import predictions_of, truth_of
+from tests.needs import reference
+
+
+def test_the_real_gbsg_case_shows_its_published_values(db, empty_caches):
+    truth, risk = (pd.read_csv(reference("gbsg") / name) for name in ("truth.csv", "risk.csv"))
+    cast = Cast("risk")
+    cast.supply_truth("validation", truth, "The real cohort")
+    assert cast.post_files(cast.member, "validation", cast.result(table=risk)).status_code == 201
+    work()
+    page = browser_of(None).get(cast.page("validation/")).content.decode()
+    assert ">0.681<" in page and ">1.017<" in page
+
+
+def test_the_site_publishes_what_the_command_line_computes(either_kind):
+    cast, frame = either_kind, either_kind.frames["validation"]
+    key = cast.submit(cast.member, "validation").key
+    work()
+    expected = Round(cast.challenge.protocol, truth_of(frame)).score(predictions_of(frame)).report
+    expected["metrics"].pop("integrated_brier", None)  # the protocol names no grid
+    expected["curves"].pop("brier_by_horizon", None)
+    assert browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/report/").json() == expected
+    assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == publish(expected)
+    assert cast.board("validation")["results"][0]["metrics"] == publish(expected)["metrics"]
+
+
+def test_public_truth_brings_full_reports(cast):
+    key = cast.submit(cast.member, "validation").key
+    work()
+    assert browser_of(None).get(cast.page("validation/truth.csv")).status_code == 404
+    schedule_round(cast.round("validation"), cast.organiser, "For practice", truth_is_public=True)
+    assert body(browser_of(None).get(cast.page("validation/truth.csv"))).startswith(b"id,time,event")
+    assert len(browser_of(None).get(f"/api/v1/submissions/{key}/report/").json()["curves"]["roc"]["x"]) == 101
+
+
+def test_ranking_by_calibration_changes_the_order(cast):
+    frame = cast.frames["validation"]
+    sharp = str(cast.submit(cast.member, "validation", table=frame[["id"]].assign(risk=frame["risk"] / 3)).key)
+    honest = str(cast.submit(cast.rival, "validation", noise=1).key)
+    work()
+    assert cast.listed("validation") == [sharp, honest]
+    assert cast.listed("validation", rank_by="oe_ratio") == [honest, sharp]
+    assert "rank_by must be one of" in cast.board("validation", rank_by="ici")["errors"][0]
+
+
+def test_equals_share_a_rank_and_an_entry_without_the_value_comes_last(cast):
+    constant = cast.frames["validation"][["id"]].assign(risk=0.2)
+    third = person("third")
+    cast.form_team(third, "A third")
+    keys = [
+        cast.submit(third, "validation", table=constant),
+        *(cast.submit(u, "validation") for u in (cast.rival, cast.member)),
+    ]
+    work()
+    rows = cast.board("validation", rank_by="calibration_slope")["results"]
+    assert [(row["submission"], row["rank"]) for row in rows] == [
+        (str(keys[1].key), 1),
+        (str(keys[2].key), 1),
+        (str(keys[0].key), None),
+    ]
+    assert [row["stability"] and row["stability"]["first_share"] for row in rows] == [0.5, 0.5, None]
+    for page in (
+        "validation/?rank_by=calibration_slope",
+        "validation/charts/?rank_by=calibration_slope",
+        "validation/compare/",
+    ):
+        assert browser_of(None).get(cast.page(page)).status_code == 200
+
+
+def test_a_reference_entry_is_shown_and_comparable_but_not_ranked(cast):
+    own = cast.submit(cast.member, "validation", noise=3)
+    baseline = add_reference(cast.round("validation"), cast.organiser, "Age only", cast.result("validation"))
+    work()
+    board = cast.board("validation")
+    assert [(row["team"], row["rank"]) for row in board["results"] + board["references"]] == [
+        ("Members", 1),
+        ("Age only", None),
+    ]
+    gaps = (
+        browser_of(None)
+        .get(cast.api("validation", "compare/"), {"a": baseline.key, "b": own.key})
+        .json()["comparisons"]
+    )
+    assert gaps[0]["metric"] == "tauc" and gaps[0]["lower"] > 0 and gaps[0]["p"] == pytest.approx(2 / 101, abs=1e-5)
+    page = browser_of(None).get(cast.page("validation/compare/"), {"a": own.key, "b": baseline.key})
+    assert page.context["lines"][0]["better"] == "Age only"
+
+
+def test_a_visitors_cached_page_follows_every_change(cast):
+    def page():
+        return gzip.decompress(
+            Client().get(cast.page("validation/"), headers={"Accept-Encoding": "gzip"}).content
+        ).decode()
+
+    assert "No scores yet" in page()
+    cast.submit(cast.member, "validation")
+    work()
+    assert "first" in page().lower() and ">Members<" in page()
+    with CaptureQueriesContext(connection) as queries:
+        page()
+    assert len(queries) == 1
+    judge_team(cast.team, cast.organiser, True, "Used the test set")
+    assert ">Members<" not in page()
+
+
+def test_queries_do_not_grow_with_the_rows(cast):
+    counts = []
+    for batch in range(2):
+        for number in range(3):
+            user = person(f"entrant{batch}{number}")
+            cast.form_team(user, user.name)
+            cast.submit(user, "validation", noise=number)
+        work()
+        client = browser_of(cast.member)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(cast.page("validation/"))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
+
+
+def test_every_chart_is_a_valid_figure_and_an_entry_keeps_its_colour(either_kind):
+    cast = either_kind
+    for user, noise in ((cast.member, 0), (cast.rival, 2)):
+        cast.submit(user, "validation", noise=noise)
+    work()
+    colours = set()
+    for metric in cast.challenge.protocol.rankings():
+        charts = browser_of(None).get(cast.page("validation/charts/"), {"rank_by": metric.key}).json()
+        assert {"roc", "density", "forest", "ranks", "tradeoff"} <= {chart["key"] for chart in charts}
+        for chart in charts:
+            figure = go.Figure(chart["data"], chart["layout"])
+            colours |= {
+                t.line.color or t.marker.color for t in figure.data if t.name == "Rivals" and chart["key"] != "ranks"
+            }
+    assert colours == {"#d55e00"}
+
+
+def test_a_team_name_stays_text(cast):
+    name, user = "=1+1 <b>%{x}</b>", person("third")
+    cast.form_team(user, name)
+    cast.submit(user, "validation", algorithm="<i>net</i>")
+    work()
+    client = browser_of(None)
+    page = client.get(cast.page("validation/")).content.decode()
+    assert "&lt;b&gt;" in page and "<b>" not in page and "<i>" not in page
+    labels = {trace.get("name") for trace in client.get(cast.page("validation/charts/")).json()[0]["data"]}
+    assert "=1+1 &lt;b&gt;&#37;{x}&lt;/b&gt;" in labels
+    for export, column in (("leaderboard.csv", "team"), ("charts/?csv=roc", "entry")):
+        rows = csv.DictReader(io.StringIO(body(client.get(cast.page(f"validation/{export}"))).decode("utf-8-sig")))
+        assert next(rows)[column] == f"'{name}"
+    assert client.get(cast.page("validation/leaderboard.json")).json()["results"][0]["team"] == name

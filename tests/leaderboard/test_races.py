@@ -1,0 +1,142 @@
+"""Threads on connections of their own. CI runs them on PostgreSQL as well as on SQLite."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.db import connection
+
+from leaderboard.models import Release
+from leaderboard.releasing import release_round
+from riskboard.challenges.schedule import close_round, schedule_round
+from riskboard.submissions import accepting, evaluating
+from riskboard.submissions.models import Evaluation, Submission
+from riskboard.teams import invitations
+from scoring.refusal import Refusal
+from tests.cast import Cast, person, sent_mail, work
+
+
+@pytest.fixture
+def cast(transactional_db, empty_caches):
+    return Cast("risk")
+
+
+def in_thread(action, barrier=None):
+    try:
+        if barrier:
+            barrier.wait()
+        return action()
+    except Refusal as refusal:
+        return refusal
+    finally:
+        connection.close()
+
+
+def at_once(*actions):
+    barrier = threading.Barrier(len(actions))
+    with ThreadPoolExecutor(len(actions)) as pool:
+        return list(pool.map(lambda action: in_thread(action, barrier), actions))
+
+
+@contextmanager
+def held_at(module, name, action):
+    """Runs `action` in a thread, and holds it on reaching that function until the block ends."""
+    reached, go_on, original = threading.Event(), threading.Event(), getattr(module, name)
+
+    def pause(*args, **kwargs):
+        setattr(module, name, original)
+        reached.set()
+        assert go_on.wait(60)
+        return original(*args, **kwargs)
+
+    setattr(module, name, pause)
+    with ThreadPoolExecutor(1) as pool:
+        outcome = pool.submit(in_thread, action)
+        try:
+            assert reached.wait(60)
+            yield outcome
+        finally:
+            go_on.set()
+
+
+def test_an_upload_received_before_the_deadline_counts_however_long_its_checks_take(cast):
+    deadline = cast.round().closes_at
+    with time_machine.travel(deadline - timedelta(microseconds=1), tick=False) as clock:
+        with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+            clock.move_to(deadline)
+            with pytest.raises(Refusal, match="closed on"):
+                cast.submit(cast.rival)
+        assert list(Submission.objects.counted()) == [upload.result()]
+
+
+def test_an_upload_that_a_release_overtakes_is_refused_and_not_left_out_silently(cast):
+    cast.submit(cast.rival)
+    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+        cast.close_and_release()
+    assert isinstance(upload.result(), Refusal)
+    assert Submission.objects.count() == 1
+
+
+def test_of_two_uploads_at_once_the_later_received_counts_though_it_is_stored_first(cast):
+    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member, noise=1)) as earlier:
+        later = cast.submit(cast.member)
+    assert earlier.result().pk > later.pk
+    assert list(Submission.objects.counted()) == [later]
+
+
+def test_uploads_at_once_cannot_pass_the_daily_limit_or_be_stored_twice(cast):
+    assert len(set(at_once(*[lambda: cast.submit(cast.member)] * 4))) == 1
+    schedule_round(cast.round(), cast.organiser, "Fairness", daily_limit=2)
+    at_once(*(lambda noise=noise: cast.submit(cast.member, noise=noise) for noise in (1, 2, 3, 4)))
+    assert Submission.objects.count() == Evaluation.objects.count() == 2
+
+
+def test_an_older_submission_scored_after_a_newer_one_does_not_replace_it(cast):
+    cast.submit(cast.member, "validation", noise=1)
+    with held_at(evaluating, "_conclude", evaluating.score_next):
+        newer = cast.submit(cast.member, "validation")
+        work()
+    assert Evaluation.objects.filter(state="done").count() == 2
+    assert cast.listed("validation") == [str(newer.key)]
+
+
+def test_a_release_while_scoring_waits_for_the_score(cast):
+    cast.submit(cast.rival)
+    work()
+    cast.submit(cast.member)
+    close_round(cast.round(), cast.organiser)
+    with held_at(evaluating, "_conclude", evaluating.score_next), pytest.raises(Refusal, match="still to be scored"):
+        release_round(cast.round(), cast.organiser)
+    assert release_round(cast.round(), cast.organiser).evaluations.count() == 2
+
+
+def test_an_upload_during_a_correction_is_scored_under_the_new_version(cast):
+    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+        cast.change_protocol(seed=3)
+    assert upload.result().evaluations.get().version.number == 2
+
+
+def test_two_releases_at_once_make_one(cast):
+    cast.submit(cast.member)
+    work()
+    close_round(cast.round(), cast.organiser)
+    outcomes = at_once(*[lambda: release_round(cast.round(), cast.organiser, "Go")] * 3)
+    assert sum(isinstance(outcome, Release) for outcome in outcomes) == Release.objects.count() == len(sent_mail()) == 1
+
+
+def test_workers_at_once_score_each_submission_once(cast):
+    for noise in range(6):
+        cast.submit(cast.member, noise=noise)
+    at_once(work, work, work)
+    assert list(Evaluation.objects.values_list("state", "attempts")) == [("done", 1)] * 6
+
+
+def test_two_invitations_accepted_at_once_give_one_team(cast):
+    user = person("third")
+    keys = [invitations.invite_to_team(cast.challenge, by).key for by in (cast.member, cast.rival)]
+    outcomes = at_once(*(lambda key=key: invitations.accept(key, user, True) for key in keys))
+    assert sum(isinstance(outcome, Refusal) for outcome in outcomes) == 1
+    assert cast.team.members.count() + cast.rival_team.members.count() == 3

@@ -1,0 +1,168 @@
+import io
+import zipfile
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+from typer.testing import CliRunner
+
+from leaderboard.models import Release
+from riskboard.challenges.schedule import close_round, schedule_round
+from riskboard.cli import app
+from riskboard.submissions import evaluating, revising
+from riskboard.submissions.accepting import add_reference, set_aside
+from riskboard.submissions.models import Evaluation, Job
+from riskboard.support.errors import Conflict
+from scoring.manifest import commitment
+from scoring.refusal import Refusal
+from tests.cast import body, browser_of, sent_mail, work
+
+
+def release(cast, **fields):
+    return browser_of(cast.organiser).post(cast.api("final", "release/"), fields)
+
+
+def corrected(frame):
+    return frame.assign(event=frame["event"].where(frame.index >= 30, 1))
+
+
+def test_release_waits_for_the_close_and_for_every_counted_score(either_kind):
+    cast = either_kind
+    superseded, counted = cast.submit(cast.member, noise=1), cast.submit(cast.member)
+    assert "not closed" in release(cast).json()["errors"][0]
+    assert browser_of(cast.organiser).post(cast.api("final", "close/")).json()["phase"] == "closed"
+    assert (release(cast).status_code, release(cast).json()["errors"]) == (
+        409,
+        ["Counted submissions still to be scored: 1."],
+    )
+    evaluating.score_next()
+    assert (cast.board()["sealed"], cast.listed(), cast.listed(user=cast.organiser)) == (True, [], [str(counted.key)])
+    assert not sent_mail()
+
+    assert release(cast).status_code == 200
+    work()
+    assert (cast.board()["sealed"], cast.listed()) == (False, [str(counted.key)])
+    assert browser_of(cast.member).get(f"/api/v1/submissions/{superseded.key}/").json()["metrics"] is None
+    assert [message.to for message in sent_mail()] == [[cast.member.email]]
+    assert cast.challenge.log.first().by == cast.organiser
+    assert release(cast, reason="Again").status_code == 409
+
+
+def test_a_failed_score_blocks_the_release_until_it_is_dealt_with(cast):
+    earlier, latest = cast.submit(cast.member, noise=1), cast.submit(cast.member)
+    Evaluation.objects.filter(submission=latest).update(state=Job.State.FAILED)
+    with pytest.raises(Conflict, match="scoring failed"):
+        cast.close_and_release()
+    set_aside(latest, cast.organiser, "It cannot be scored")
+    cast.close_and_release()
+    assert cast.listed() == [str(earlier.key)]
+
+
+def test_a_round_reopens_before_its_release_and_never_after(cast):
+    later = timezone.now() + timedelta(30)
+    close_round(cast.round(), cast.organiser)
+    with pytest.raises(Refusal, match="needs a reason"):
+        schedule_round(cast.round(), cast.organiser, closes_at=later)
+    schedule_round(cast.round(), cast.organiser, "A power cut", closes_at=later)
+    cast.submit(cast.member)
+    assert "A power cut" in browser_of(None).get(cast.page("final/record/")).content.decode()
+    cast.close_and_release()
+    with pytest.raises(Conflict, match="no longer"):
+        schedule_round(cast.round(), cast.organiser, "More time", closes_at=later)
+
+
+def test_a_correction_shows_only_with_a_new_release_and_the_old_one_stays(cast):
+    key = cast.submit(cast.member).key
+    cast.close_and_release()
+    first = cast.board()
+    cast.supply_truth("final", corrected(cast.frames["final"]), "Late registry returns")
+    work()
+    assert cast.board() == first
+    assert (
+        browser_of(cast.member).get(f"/api/v1/submissions/{key}/").json()["metrics"] == first["results"][0]["metrics"]
+    )
+    assert release(cast).status_code == 400
+    assert release(cast, reason="Corrected truth").json()["release"] == 2
+    assert cast.board()["results"][0]["metrics"] != first["results"][0]["metrics"]
+    assert cast.board(release=1) == first
+    assert "has been replaced" in browser_of(None).get(cast.page("final/?release=1")).content.decode()
+
+
+def test_a_leaderboard_never_mixes_versions(cast):
+    for user in (cast.member, cast.rival):
+        cast.submit(user, "validation")
+    work()
+    cast.change_protocol(seed=5)
+    assert cast.listed("validation") == []
+    evaluating.score_next()
+    assert len(cast.listed("validation")) == 1
+    assert "“Seed” from 0 to 5" in browser_of(None).get(cast.page("validation/record/")).content.decode()
+
+
+def test_a_new_scoring_version_scores_everything_again(cast, monkeypatch):
+    cast.submit(cast.member, "validation")
+    work()
+    monkeypatch.setattr(revising, "SCORING_VERSION", "2")
+    revising.adopt_scoring_version()
+    work()  # a worker that was not upgraded leaves it alone
+    assert (cast.board("validation")["scoring_version"], cast.listed("validation")) == ("2", [])
+    monkeypatch.setattr(evaluating, "SCORING_VERSION", "2")
+    work()
+    assert len(cast.listed("validation")) == 1
+
+
+def test_the_commitment_shows_from_the_opening_and_the_salt_never(cast):
+    truth = cast.round().truth
+    page = browser_of(None).get(cast.page("final/record/")).content.decode()
+    assert truth.commitment in page and truth.salt not in page
+    files = zipfile.ZipFile(io.BytesIO(body(browser_of(cast.organiser).get(cast.api("final", "export/")))))
+    assert commitment(files.read("salt.txt").decode(), files.read("truth.csv")) == truth.commitment
+
+
+def test_the_preview_flags_an_entry_that_probes(cast):
+    frame = cast.frames["final"]
+    cast.submit(cast.rival)
+    cast.submit(cast.member, table=frame[["id"]].assign(risk=(frame.index + 0.5) / 1000))
+    work()
+    (flagged,) = browser_of(cast.organiser).get(cast.page("organise/final/release/")).context["flagged"]
+    assert flagged.startswith("Members")
+
+
+@pytest.fixture
+def export(either_kind, tmp_path):
+    """Of a release whose truth lost subjects after the uploads."""
+    cast = either_kind
+    cast.submit(cast.member)
+    cast.submit(cast.rival, noise=1)
+    add_reference(cast.round(), cast.organiser, "Baseline", cast.result(noise=2))
+    cast.supply_truth("final", cast.frames["final"][4:], "Consent withdrawn")
+    cast.close_and_release()
+    (tmp_path / "export.zip").write_bytes(body(browser_of(cast.organiser).get(cast.page("organise/final/export.zip"))))
+    (tmp_path / "public.json").write_bytes(body(browser_of(None).get(cast.page("final/manifest.json"))))
+    zipfile.ZipFile(tmp_path / "export.zip").extractall(tmp_path / "export")
+    return tmp_path
+
+
+def verify(export, name="export"):
+    return CliRunner().invoke(app, ["verify", str(export / name), "--manifest", str(export / "public.json")])
+
+
+def test_verify_passes_and_then_names_each_difference(export):
+    assert "all 3 entries" in verify(export, "export.zip").stdout
+    leader = Release.objects.get().manifest["entries"][0]
+    tampered = [
+        (export / "export/truth.csv", lambda data: data[:-3] + b"x" + data[-2:], "published commitment"),
+        (
+            export / f"export/submissions/{leader['submission']}/result.zip",
+            lambda data: data[:10] + b"\1" + data[11:],
+            "SHA-256",
+        ),
+        (export / "public.json", lambda data: data.replace(b'"rank": 2', b'"rank": 1'), "the rank is 2"),
+        (export / "public.json", lambda data: data.replace(b'"seed": 0', b'"seed": 1'), "lower is"),
+    ]
+    for path, change, named in tampered:
+        original = path.read_bytes()
+        path.write_bytes(change(original))
+        assert (verify(export).exit_code, named in verify(export).stderr) == (1, True), named
+        path.write_bytes(original)
+    assert verify(export).exit_code == 0
