@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from leaderboard.visibility import Sight, sight_of
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.access import require_visible
+from riskboard.submissions.evaluating import UPLOAD_AGAIN
 from riskboard.submissions.models import Evaluation, Job, Submission
 from riskboard.teams.membership import participant_of
 from scoring.data import Track
@@ -57,7 +58,7 @@ class Entry:
         if self.submission.track != Track.PRIMARY:
             return "accepted", Track(self.submission.track).meaning
         if self.state == Job.State.UNFIT:
-            return "outdated", f"{self.problem} Please upload again."
+            return "outdated", f"{self.problem} {UPLOAD_AGAIN}"
         if self.sight.round.is_final and not self.sight.is_organiser:
             after = "Only the upload that counted at the release shows its scores."
             return (

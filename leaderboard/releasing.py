@@ -9,6 +9,7 @@ from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges.changes import organising, record_publicly
 from riskboard.challenges.models import Round, RoundVersion
+from riskboard.submissions.accepting import is_checking
 from riskboard.submissions.models import UNFINISHED, Evaluation, Job
 from riskboard.support.errors import Conflict
 from riskboard.teams.models import Participant
@@ -22,10 +23,9 @@ def obstacles(round: Round) -> list[str]:
     if not round.is_final:
         return ["Validation scores are public at once, and need no release."]
     counted = Evaluation.objects.filter(version=round.version_id, submission__in=round.submissions.counted())
-    waiting, failed = (
-        counted.filter(state__in=UNFINISHED).count(),
-        counted.filter(state=Job.State.FAILED).count(),
-    )
+    waiting = counted.filter(state__in=UNFINISHED).count()
+    failed = counted.filter(state=Job.State.FAILED).count()
+    unfit = sorted(str(each.submission) for each in counted.filter(state=Job.State.UNFIT))
     entries, last = (
         set(Sight(round, None, True).entries().values_list("pk", flat=True)),
         round.releases.first(),
@@ -34,7 +34,9 @@ def obstacles(round: Round) -> list[str]:
         "The round has not closed yet.": round.phase not in ("closed", "released"),
         f"Counted submissions still to be scored: {waiting}.": waiting,
         f"Counted submissions whose scoring failed: {failed}. Retry them or set them aside.": failed,
-        "There is no entry to release.": not (entries or waiting or failed or last),
+        f"Uploads that no longer fit the corrected round: {', '.join(unfit)}. Reopen it or set them aside.": unfit,
+        "An upload that arrived in time is still being checked.": is_checking(round),
+        "There is no entry to release.": not (entries or waiting or failed or unfit),
         "These results are already released.": last and entries == set(last.evaluations.values_list("pk", flat=True)),
     }
     return [obstacle for obstacle, holds in found.items() if holds]

@@ -10,7 +10,7 @@ from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.submissions.models import Evaluation, Job
 from scoring.publishing import publish
-from scoring.report import Report
+from scoring.report import Report, exact
 
 
 @dataclass(frozen=True)
@@ -63,16 +63,17 @@ class Sight:
         return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.standing())
 
     def entries(self) -> QuerySet[Evaluation]:
-        """Those on the leaderboard, earliest upload first. A team's entry stays until its next is scored."""
-        shown = self.evaluations()
+        """Those on the leaderboard, earliest upload first."""
+        shown, uploads = self.evaluations(), self.round.submissions.all()
+        if not self.round.is_final:  # a team's entry stays until its next is scored
+            uploads = uploads.filter(evaluations__version=self.round.version_id, evaluations__state=Job.State.DONE)
         if not self.release:
-            scored = {"evaluations__version": self.round.version_id, "evaluations__state": Job.State.DONE}
-            shown = shown.filter(submission__in=self.round.submissions.filter(**scored).counted())
+            shown = shown.filter(submission__in=uploads.counted())
         return shown.order_by("submission__received_at", "submission_id")
 
     def report(self, evaluation: Evaluation, with_curves: bool = True) -> Report:
         report = evaluation.report(with_curves)
-        return report if self.in_full else publish(report)
+        return exact(report) if self.in_full else publish(report)
 
 
 def sight_of(round: Round, user: Viewer, release: str = "", preview: bool = False) -> Sight:

@@ -37,7 +37,7 @@ class Round:
         """A table or file in the challenge's format, or one value for each row of the truth table."""
         table = predictions if isinstance(predictions, pd.DataFrame | Path | str) else self._beside_ids(predictions)
         read = self.protocol.read_predictions(_source(table, "predictions"), self.roster)
-        return self._scorer.score(read, every_horizon=True)
+        return self._scorer.score(read, private=True)
 
     def _beside_ids(self, values: ArrayLike) -> pd.DataFrame:
         column, names = np.asarray(values), list(self.truth.ids)

@@ -1,28 +1,39 @@
 """The published form of a report.
 
-A team knows its own predictions, so a point that sets a few subjects apart gives their outcomes away.
+A team knows its own predictions, so a curve that sets a few subjects apart gives their outcomes away.
 """
 
 import math
-from collections.abc import Sequence
-
-import numpy as np
 
 from scoring.comparison import Difference
 from scoring.metrics import DIGITS
-from scoring.report import ENDS, Curve, Estimate, Report
+from scoring.report import ENDS, POOLED, Curve, Estimate, Report
 
-FEWEST = 10  # subjects that a published point or group may set apart
+WHOLE_COHORT = ("treat_all", "brier_by_horizon")  # curves that do not divide the cohort by its predictions
 
 
 def publish(report: Report) -> Report:
-    subjects, curves = report["setting"]["subjects"], report["curves"]
-    group_bounds = curves["calibration_groups"]["position"] if "calibration_groups" in curves else []
-    published = report.copy()
+    curves, published = report["curves"], report.copy()
     published["metrics"] = {key: _rounded(estimate) for key, estimate in report["metrics"].items()}
-    published["curves"] = {
-        key: _with_points(curve, _safe_points(key, curve, subjects, group_bounds)) for key, curve in curves.items()
-    }
+    published["curves"] = {key: _published(key, curves) for key in curves if not key.endswith(POOLED)}
+    return published
+
+
+def _published(key: str, curves: dict[str, Curve]) -> Curve:
+    """Any other curve must come pooled, or say which of its points are safe: else this fails."""
+    is_pooled = key + POOLED in curves
+    curve = curves[key + POOLED if is_pooled else key]
+    kept = [i for i in range(len(curve["x"])) if is_pooled or key in WHOLE_COHORT or curve["safe"][i]]
+    published = Curve(
+        x=[significant(curve["x"][i]) or 0.0 for i in kept],
+        y=[significant(curve["y"][i]) for i in kept],
+        lower=[significant(curve["lower"][i]) for i in kept],
+        upper=[significant(curve["upper"][i]) for i in kept],
+        withheld=len(curve["x"]) - len(kept),
+        pooled=is_pooled,
+    )
+    if "reason" in curve:
+        published["reason"] = curve["reason"]
     return published
 
 
@@ -48,53 +59,6 @@ def _rounded(estimate: Estimate) -> Estimate:
     return rounded
 
 
-def _with_points(curve: Curve, kept: Sequence[int]) -> Curve:
-    published = Curve(
-        x=[significant(curve["x"][i]) or 0.0 for i in kept],
-        y=[significant(curve["y"][i]) for i in kept],
-        lower=[significant(curve["lower"][i]) for i in kept],
-        upper=[significant(curve["upper"][i]) for i in kept],
-        withheld=len(curve["x"]) - len(kept),
-    )
-    if "reason" in curve:
-        published["reason"] = curve["reason"]
-    return published
-
-
-def _safe_points(key: str, curve: Curve, subjects: int, group_bounds: list[float]) -> Sequence[int]:
-    if "position" not in curve:  # the curve does not divide the cohort by its predictions
-        return range(len(curve["x"]))
-    if "support" in curve:
-        return _smooth_points(curve["position"], curve["support"])
-    if key == "calibration_groups":
-        return _large_groups(curve["position"])
-    # A threshold next to a group's bound would set apart those between the two.
-    cuts = [0, subjects, *(group_bounds if key == "net_benefit" else [])]
-    kept = []
-    for point, position in enumerate(curve["position"]):
-        if all(position == cut or abs(position - cut) >= FEWEST for cut in cuts):
-            cuts.append(position)
-            kept.append(point)
-    return kept
-
-
-def _smooth_points(positions: list[float], supports: list[float]) -> list[int]:
-    """Each point rests on enough subjects, and there are too few points to solve for single ones."""
-    kept: list[int] = []
-    for point, (position, support) in enumerate(zip(positions, supports, strict=True)):
-        if support >= FEWEST and (not kept or position - positions[kept[-1]] >= FEWEST):
-            kept.append(point)
-    return kept
-
-
-def _large_groups(bounds: list[float]) -> list[int]:
-    sizes = np.diff(bounds, prepend=0)
-    kept = [int(group) for group in np.argsort(sizes, kind="stable") if sizes[group] >= FEWEST]
-    # The total less the published groups gives the rest, so the rest must be large enough too.
-    return sorted(kept[1:] if 0 < sizes.sum() - sizes[kept].sum() < FEWEST else kept)
-
-
 def share_withheld(published: Report) -> float:
-    """Of the curves whose points a team places itself, the largest share left out."""
-    curves = [curve for key, curve in published["curves"].items() if not key.startswith("density")]
-    return max(curve["withheld"] / (curve["withheld"] + len(curve["x"])) for curve in curves)
+    """Of the curve that loses most points."""
+    return max(curve["withheld"] / (curve["withheld"] + len(curve["x"])) for curve in published["curves"].values())

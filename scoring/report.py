@@ -5,10 +5,11 @@ from typing import Final, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
-from scoring.data import Floats
+from scoring.data import Flags, Floats
 
 FORMAT = 1  # of stored reports and exports
 SCORING_VERSION = "1"  # changes whenever the same inputs would give other numbers
+POOLED = ":pooled"  # ends the key of a curve's twin, which is drawn from pools of subjects
 ENDS: Final = ("estimate", "lower", "upper")
 MOST_UNDEFINED = 0.05  # share of resamples; past it there is no interval
 
@@ -28,9 +29,9 @@ class Curve(TypedDict):
     lower: list[float | None]
     upper: list[float | None]
     reason: NotRequired[str]
-    position: NotRequired[list[float]]  # see Axis; never published
-    support: NotRequired[list[float]]
-    withheld: NotRequired[int]  # points left out of the published form
+    safe: NotRequired[list[bool]]  # which points may be published
+    withheld: NotRequired[int]  # once published: how many points were left out
+    pooled: NotRequired[bool]  # once published: whether it was drawn from pools of subjects
 
 
 class Setting(TypedDict):
@@ -56,11 +57,8 @@ class Report(TypedDict):
 
 
 class Axis(NamedTuple):
-    """A curve's points, with what publishing needs to know of how finely they divide the cohort."""
-
     x: Floats
-    position: Floats | None = None  # subjects on one side of each point
-    support: Floats | None = None  # effective number of subjects behind each point of a smoother
+    safe: Flags | None = None  # for a curve whose points cut the cohort in two
 
 
 @dataclass(frozen=True)
@@ -113,8 +111,15 @@ def trace(axis: Axis, draws: Floats) -> Curve:
     }
     if None in curve["lower"]:
         curve["reason"] = "Some points have too few subjects or distinct values near them for an estimate or a band."
-    if axis.position is not None:
-        curve["position"] = axis.position.tolist()
-    if axis.support is not None:
-        curve["support"] = axis.support.round(1).tolist()
+    if axis.safe is not None:
+        curve["safe"] = axis.safe.tolist()
     return curve
+
+
+def exact(report: Report) -> Report:
+    """Without what only publishing needs."""
+    plain = report.copy()
+    plain["curves"] = {key: curve.copy() for key, curve in report["curves"].items() if not key.endswith(POOLED)}
+    for curve in plain["curves"].values():
+        curve.pop("safe", None)
+    return plain

@@ -36,6 +36,7 @@ class Curve(Plain):
     lower = ListField(child=FloatField(allow_null=True))
     upper = ListField(child=FloatField(allow_null=True))
     withheld = IntegerField(required=False, help_text="Points left out to protect subjects.")
+    pooled = BooleanField(required=False, help_text="Drawn from pools of subjects, to protect them.")
 
 
 class Report(Plain):

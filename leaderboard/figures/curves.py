@@ -15,8 +15,8 @@ from leaderboard.figures.chart import (
     rule,
     translucent,
 )
+from scoring.engine.pools import FEWEST
 from scoring.kinds import Protocol
-from scoring.publishing import FEWEST
 from scoring.report import Curve
 
 
@@ -31,7 +31,7 @@ def curve_charts(protocol: Protocol, entries: Sequence[Series]) -> list[Chart]:
 
 
 def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = [trace for entry in entries for trace in _banded(entry, _corner_to_corner(entry), len(entries))]
+    data = [trace for entry in entries for trace in _banded(entry, _from_origin(entry), len(entries))]
     data.append(guide("Chance", [0, 1], [0, 1]))
     sensitivity, specificity = protocol.operating_point()
     if sensitivity is not None:
@@ -46,11 +46,11 @@ def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
     return _chart("roc", "ROC curve", caption, data, layout, entries, "roc")
 
 
-def _corner_to_corner(entry: Series) -> Curve:
-    """Every ROC curve runs from (0, 0) to (1, 1), whichever points are published."""
+def _from_origin(entry: Series) -> Curve:
+    """The curve's first point is the top of its first step, so the origin is added."""
     curve = entry.report["curves"]["roc"]
-    y, lower, upper = ([0.0, *values, 1.0] for values in (curve["y"], curve["lower"], curve["upper"]))
-    return Curve(x=[0, *curve["x"], 1], y=y, lower=lower, upper=upper)
+    y, lower, upper = ([0.0, *values] for values in (curve["y"], curve["lower"], curve["upper"]))
+    return Curve(x=[0, *curve["x"]], y=y, lower=lower, upper=upper)
 
 
 def _calibration(protocol: Protocol, entries: Sequence[Series]) -> Chart:
@@ -173,6 +173,8 @@ def _chart(
             points = zip(curve["x"], curve["y"], curve["lower"], curve["upper"], strict=True)
             rows.extend([entry.name, name, *point] for point in points)
             notes.add(curve.get("reason", ""))
+            if curve.get("pooled"):
+                notes.add(f"To protect subjects, lines are drawn from pools of at least {FEWEST}.")
             if curve.get("withheld"):
                 notes.add(f"Points that would set fewer than {FEWEST} subjects apart are left out.")
     return Chart(key, title, f"{caption} Shading: 95% band.", data, layout, rows, " ".join(sorted(notes)).strip())

@@ -17,7 +17,6 @@ from riskboard.challenges.access import organisers_only
 from riskboard.challenges.changes import record
 from riskboard.challenges.models import Challenge, Round
 from riskboard.challenges.setup import missing_to_publish
-from riskboard.submissions.models import Evaluation, Job
 from riskboard.submissions.views.organising import queue_of
 from riskboard.support.forms import bound, reason_field, refusals_on
 from scoring.publishing import publish, share_withheld
@@ -52,9 +51,6 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
             messages.success(request, "The results are public, and the teams are being told.")
             return redirect(round)
     sight = sight_of(round, request.user, preview=True)
-    unfit = Evaluation.objects.filter(
-        version=round.version_id, state=Job.State.UNFIT, submission__in=round.submissions.counted()
-    )
     context = {
         "challenge": round.challenge,
         "round": round,
@@ -62,7 +58,6 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
         "obstacles": obstacles(round),
         "results": results(sight, ranking_metric(sight, None)),
         "flagged": remembered(f"flagged:{sight.cache_key}", lambda: _much_withheld(sight)),
-        "unfit": unfit.select_related("submission__team"),
     }
     return render(request, "organise/release.html", context)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from django.core.files.storage import default_storage
 from django.http import HttpRequest, JsonResponse
 
 from riskboard.submissions.models import Heartbeat
@@ -19,10 +18,6 @@ def _broker() -> None:
         connection.default_channel.queue_declare(SCORING)
 
 
-def _storage() -> None:
-    default_storage.delete(storage.store("health", b"ok"))
-
-
 def _state(check: Callable[[], None]) -> str:
     try:
         check()
@@ -32,5 +27,5 @@ def _state(check: Callable[[], None]) -> str:
 
 
 def healthz(request: HttpRequest) -> JsonResponse:
-    states = {"database": _state(_database), "broker": _state(_broker), "storage": _state(_storage)}
+    states = {"database": _state(_database), "broker": _state(_broker), "storage": _state(storage.probe)}
     return JsonResponse(states, status=200 if set(states.values()) == {"ok"} else 503)

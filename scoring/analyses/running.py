@@ -74,7 +74,7 @@ def run_analysis(
             continue
         first: Draws = {}
         for group, scorer in prepared:
-            scored = scorer.score(predictions, every_horizon=True)
+            scored = scorer.score(predictions, private=True)
             entry = EntryResult(name=name, report=scored.report, differences=_between(scored.draws, first))
             first = first or scored.draws
             if analysis.added_covariate:

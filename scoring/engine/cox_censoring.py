@@ -11,8 +11,11 @@ from scoring.engine.censoring import Weights
 from scoring.engine.resamples import Counts
 from scoring.engine.sums import ZERO, Table
 from scoring.outcomes import CENSORED, EVENT_FREE, Outcomes
+from scoring.refusal import Refusal
 
 SERIES_ERROR = 1e-9
+MOST_TERMS = 100  # far more than weights of up to 1/LEAST_CHANCE need
+LEAST_CHANCE = 1e-6
 
 
 class CoxCensoring:
@@ -37,7 +40,16 @@ class CoxCensoring:
         )
         model = fit_cox(self._step + 1.0, self._censored, self._z)
         self._beta, self._variance = model.coefficients, model.variance
-        self._score_at_fit = self._score(np.ones((len(outcomes), 1)))
+        once = np.ones((len(outcomes), 1))
+        with np.errstate(all="ignore"):
+            relative = np.exp(self._z @ self._beta)[:, None]
+            least = np.exp(-self._cumulative_hazard(once, relative).max() * relative.max())
+            self._score_at_fit = self._score(once)
+        if not least >= LEAST_CHANCE:
+            raise Refusal(
+                "By the censoring model, some subjects have next to no chance of being followed to the horizon, so "
+                "no weight can stand in for them. Drop the covariate that decides this, such as the date of entry."
+            )
 
     def _at_risk(self, values: Floats) -> Floats:
         return np.cumsum(np.asarray(self._by_step @ values)[::-1], axis=0)[::-1]
@@ -65,15 +77,16 @@ class CoxCensoring:
         case_row = np.where(is_case, np.cumsum(is_case) - 1, ZERO)
 
         def outlasting() -> Iterator[tuple[Table, Table]]:
-            """exp(Λ_i θ_j) as a power series around the middle of the cases' Λ."""
-            middle = case_hazard.max(axis=0) / 2
-            of_case, of_other = np.ones_like(case_hazard), np.exp(middle * relative)
-            reach, term, power = float((middle * relative).max()), 1.0, 0
-            while term > SERIES_ERROR:
+            """exp(Λ_i θ_j) as its power series, whose terms are all positive."""
+            longest = np.maximum(hazard.max(axis=0), 1e-300)
+            of_case, of_other = np.ones_like(case_hazard), np.ones_like(relative)
+            reach, term = float((hazard * relative).max()), 1.0
+            for power in range(1, MOST_TERMS):
                 yield Table(case_row, of_case), Table(subjects, of_other)
-                power += 1
-                of_case, of_other = of_case * (case_hazard - middle) / power, of_other * relative
                 term *= reach / power
+                if term < SERIES_ERROR:
+                    return
+                of_case, of_other = of_case * case_hazard / longest, of_other * relative * longest / power
 
         # With G held fixed, the jackknife pseudo-value of Σwy/n is wy.
         pseudo = Table(np.where(is_case, subjects, ZERO), inverse)

@@ -34,11 +34,3 @@ class Density:
         # The cap avoids subnormal numbers, which are slow.
         bumps = np.sum([np.exp(-0.5 * np.minimum(np.abs(d), 30) ** 2) for d in distances], axis=0)
         return np.asarray(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))
-
-
-def effective_subjects(influence: Floats, subjects: Floats) -> Floats:
-    """Kish's effective number of subjects behind each point of a smoother (points x nodes)."""
-    with np.errstate(all="ignore"):
-        relative = influence / np.abs(influence).max(axis=1, keepdims=True)
-        effective: Floats = (relative @ subjects) ** 2 / (relative**2 @ subjects)
-    return np.nan_to_num(effective, posinf=0).clip(0)

@@ -2,38 +2,48 @@
 
 import numpy as np
 
-from scoring.data import Floats
+from scoring.data import Floats, Integers
 from scoring.engine.cohort import Block, Cohort, Values
-from scoring.engine.density import Density, effective_subjects
+from scoring.engine.density import Density
 from scoring.engine.nodes import Nodes
 from scoring.engine.ordering import Ordering
-from scoring.engine.roc import FALSE_POSITIVE_RATES, Roc
-from scoring.report import Axis
+from scoring.engine.pools import Pools
+from scoring.engine.roc import FALSE_POSITIVE_RATES, Roc, roc_of_totals
+from scoring.report import POOLED, Axis
+
+NO_CUTS = np.zeros(0, np.int64)
+NO_EDGES = np.zeros(0)
 
 
 class Discrimination:
     def __init__(
-        self, ordering: Ordering, cohort: Cohort, scale: tuple[float, float], edges: Floats | None = None
+        self,
+        ordering: Ordering,
+        cohort: Cohort,
+        scale: tuple[float, float],
+        cuts: Integers = NO_CUTS,
+        edges: Floats = NO_EDGES,
     ) -> None:
-        """`edges` are further bounds that the nodes' bins must respect."""
+        """Other curves' needs: `cuts` of the ranking that they sum up to, and `edges` that keep bins narrow."""
         smaller = min(cohort.outcomes.is_case.sum(), cohort.outcomes.is_control.sum())
         density = Density(ordering, int(smaller), scale)
+        at_cuts = ordering.sorted[cuts[cuts < len(cohort)]]
         self.roc = Roc(ordering, cohort)
-        self.nodes = Nodes(ordering, cohort, np.append(density.edges, [] if edges is None else edges))
+        self.nodes = Nodes(ordering, cohort, np.concatenate([density.edges, edges, at_cuts]))
+        self.pools = Pools(self.nodes, cuts)
         self._kernel = density.kernel(self.nodes.at)
-        support = effective_subjects(self._kernel, self.nodes.subjects)
-        densities = Axis(density.grid, ordering.below(density.grid), support)
-        self.axes = {
-            "roc": Axis(FALSE_POSITIVE_RATES, self.roc.subjects_above()),
-            "density_cases": densities,
-            "density_controls": densities,
-        }
+        grids = {"roc": FALSE_POSITIVE_RATES, "density_cases": density.grid, "density_controls": density.grid}
+        self.axes = {key + form: Axis(x) for key, x in grids.items() for form in ("", POOLED)}
 
-    def __call__(self, block: Block, controls: Floats, cases: Floats) -> Values:
+    def __call__(self, block: Block, controls: Floats, cases: Floats, subjects: Floats) -> Values:
+        """From the nodes' weights of controls and of cases, and their counts."""
         area, curve = self.roc(block)
-        return {
-            "area": area,
-            "roc": curve,
-            "density_cases": (self._kernel @ cases).clip(0) / block.cases,
-            "density_controls": (self._kernel @ controls).clip(0) / block.controls,
-        }
+        values = {"area": area, "roc": curve}
+        values["roc" + POOLED] = roc_of_totals(self.pools.totals(controls), self.pools.totals(cases))
+        for key, weight, total in (
+            ("density_cases", cases, block.cases),
+            ("density_controls", controls, block.controls),
+        ):
+            values[key] = (self._kernel @ weight).clip(0) / total
+            values[key + POOLED] = (self._kernel @ self.pools.blur(weight, subjects)).clip(0) / total
+        return values

@@ -15,7 +15,8 @@ class RiskGroups:
     def __init__(self, ordering: Ordering, cohort: Cohort) -> None:
         cuts = np.unique(ordering.quantiles(np.arange(11), 10))[1:-1]
         ends = np.unique(np.append(np.searchsorted(ordering.sorted, cuts, "right"), len(cohort)))
-        self.sizes = np.diff(ends, prepend=0)
+        self.bounds = np.append(0, ends)  # as numbers of subjects below
+        self.sizes = np.diff(self.bounds)
         self.mean_risk = np.add.reduceat(ordering.sorted, ends - self.sizes) / self.sizes
         group = np.empty(len(cohort), np.int64)
         group[ordering.order] = np.repeat(np.arange(len(ends)), self.sizes)

@@ -3,7 +3,6 @@
 import numpy as np
 
 from scoring.data import Floats
-from scoring.engine.density import effective_subjects
 from scoring.engine.nodes import Nodes
 from scoring.engine.ordering import Ordering
 
@@ -34,17 +33,13 @@ class Loess:
         near = 1 - np.abs(u) * u * u
         self._kernels = np.cumprod([near * near * near, u, u, u, u], axis=0)
 
-    def __call__(self, subjects: Floats, pseudo: Floats) -> tuple[Floats, Floats]:
-        """The curve on the grid, and the ICI, from the nodes' counts and sums of pseudo-values."""
-        fitted = _intercept(self._kernels @ subjects, self._kernels[:3] @ pseudo)
+    def __call__(self, subjects: Floats, pseudo: Floats, blurred: Floats) -> tuple[Floats, Floats, Floats]:
+        """From the nodes' counts and sums of pseudo-values: the curve, the same for publishing, and the ICI."""
+        moments = self._kernels @ subjects
+        fitted, pooled = (_intercept(moments, self._kernels[:3] @ sums) for sums in (pseudo, blurred))
         at_nodes = fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along
         distance = np.where(subjects != 0, subjects * np.abs(at_nodes - self._nodes.at[:, None]), 0)
-        return fitted[self._on_grid], distance.sum(axis=0) / subjects.sum(axis=0)
-
-    def effective_subjects(self) -> Floats:
-        kernels, subjects = self._kernels[:, self._on_grid], self._nodes.subjects
-        with np.errstate(all="ignore"):
-            return effective_subjects(_intercept((kernels @ subjects)[..., None], kernels[:3]), subjects)
+        return fitted[self._on_grid], pooled[self._on_grid], distance.sum(axis=0) / subjects.sum(axis=0)
 
 
 def _bandwidths(risks: Floats, points: Floats) -> Floats:

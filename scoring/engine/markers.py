@@ -14,8 +14,8 @@ from scoring.engine.loess import Loess
 from scoring.engine.ordering import Ordering
 from scoring.engine.recalibration import Recalibration
 from scoring.engine.roc import Roc
-from scoring.engine.sums import Table, weigh
-from scoring.report import Axis
+from scoring.engine.sums import weigh
+from scoring.report import POOLED, Axis
 
 Estimates = tuple[Values, dict[str, Axis]]
 
@@ -25,18 +25,18 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
     ordering = Ordering(risk)
     # In decimals, so that a risk written 0.015 meets the threshold 0.015.
     thresholds = np.array([float(Decimal(repr(max_threshold)) * k / 50) for k in range(51)])
-    recalibration = Recalibration(ordering, cohort)
-    discrimination = Discrimination(ordering, cohort, (0, 1), np.append(thresholds, recalibration.edges))
+    recalibration, groups = Recalibration(ordering, cohort), RiskGroups(ordering, cohort)
+    cuts = np.append(groups.bounds, ordering.below(thresholds))
+    discrimination = Discrimination(ordering, cohort, (0, 1), cuts, recalibration.edges)
     concordance = Concordance(ordering, cohort.pairing)
-    nodes = discrimination.nodes
-    loess, groups, ones = Loess(ordering, nodes), RiskGroups(ordering, cohort), Table.ones(n)
+    nodes, pools = discrimination.nodes, discrimination.pools
+    loess = Loess(ordering, nodes)
     treated = (nodes.at >= thresholds[:, None]).astype(float)
     harm = (thresholds / (1 - thresholds))[:, None]
 
     def estimator(block: Block) -> Values:
-        controls, cases = nodes.controls_and_cases(block)
-        subjects = nodes.total(block, ones)
-        values = discrimination(block, controls, cases)
+        controls, cases, subjects = nodes.masses(block)
+        values = discrimination(block, controls, cases, subjects)
         values["tauc"] = values.pop("area")
         values["uno_c"] = concordance(block.counts, block.weights)
         values["observed_risk"] = observed = block.cases / n
@@ -46,7 +46,9 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
         values["scaled_brier"] = np.where(block.controls > 0, scaled, np.nan)
         line = recalibration(block, nodes.at, controls, cases)
         values["calibration_slope"], values["calibration_intercept"] = line
-        values["calibration"], values["ici"] = loess(subjects, nodes.total(block, block.weights.pseudo))
+        pseudo = nodes.total(block, block.weights.pseudo)
+        smoothed = loess(subjects, pseudo, pools.blur(pseudo, subjects))
+        values["calibration"], values["calibration" + POOLED], values["ici"] = smoothed
         values["calibration_groups"] = groups(block)
         values["net_benefit"] = (treated @ cases - harm * (treated @ controls)) / n
         values["treat_all"] = (block.cases - harm * block.controls) / n
@@ -55,11 +57,13 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
     values = cohort.measure(estimator)
     values["calibration_slope"][0] = recalibration.slope
     values["calibration_intercept"][0] = recalibration.intercept
-    under_grid = np.searchsorted(ordering.sorted, loess.grid, "right").astype(float)
     return values, discrimination.axes | {
-        "calibration": Axis(loess.grid, under_grid, loess.effective_subjects()),
-        "calibration_groups": Axis(groups.mean_risk, np.cumsum(groups.sizes).astype(float)),
-        "net_benefit": Axis(thresholds, ordering.below(thresholds)),
+        "calibration": Axis(loess.grid),
+        "calibration" + POOLED: Axis(loess.grid),
+        "calibration_groups": Axis(
+            groups.mean_risk, pools.has_cut(groups.bounds[:-1]) & pools.has_cut(groups.bounds[1:])
+        ),
+        "net_benefit": Axis(thresholds, pools.has_cut(ordering.below(thresholds))),
         "treat_all": Axis(thresholds),
     }
 
@@ -70,7 +74,7 @@ def measure_score(cohort: Cohort, score: Floats) -> Estimates:
     concordance = Concordance(ordering, cohort.pairing)
 
     def estimator(block: Block) -> Values:
-        values = discrimination(block, *discrimination.nodes.controls_and_cases(block))
+        values = discrimination(block, *discrimination.nodes.masses(block))
         values["tauc"] = values.pop("area")
         values["uno_c"] = concordance(block.counts, block.weights)
         return values
@@ -82,7 +86,7 @@ def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float) ->
     discrimination = Discrimination(Ordering(likelihood), cohort, (0, 100))
 
     def estimator(block: Block) -> Values:
-        values = discrimination(block, *discrimination.nodes.controls_and_cases(block))
+        values = discrimination(block, *discrimination.nodes.masses(block))
         values["auc"] = values.pop("area")
         values["specificity"] = discrimination.roc.specificity(block, sensitivity)
         values["score"] = 100 * (values["auc"] + values["specificity"])

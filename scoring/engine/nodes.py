@@ -8,7 +8,7 @@ from scoring.engine.ordering import Ordering
 from scoring.engine.sums import Table, spread
 
 EXACT_UP_TO = 900  # distinct values; each is then a node of its own
-QUANTILE_BINS = 32
+THOUSANDTHS = np.array([0, 1, 3, *range(10, 1000, 20), 997, 999])  # of the subjects, where bins always start
 
 
 class Nodes:
@@ -21,7 +21,7 @@ class Nodes:
         if len(values) <= EXACT_UP_TO:
             firsts = np.arange(0, len(values), 3)
         else:
-            edges = np.append(edges, ordering.quantiles(np.arange(QUANTILE_BINS), QUANTILE_BINS))
+            edges = np.append(edges, ordering.quantiles(THOUSANDTHS, 1000))
             firsts = np.unique(np.searchsorted(values, edges))
             firsts = firsts[firsts < len(values)]
         lasts = np.append(firsts[1:], len(values)) - 1
@@ -40,14 +40,19 @@ class Nodes:
         self._bin_by_class = self._bin + self._bins * cohort.case_class
         self._shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])[ordering.rank]
         self.subjects = np.array([np.bincount(self._bin, share) for share in self._shares.T], float).T.ravel()
+        self._ones = Table.ones(len(cohort))
+        # Before these nodes, the subjects so far are exactly the `below` lowest.
+        self.can_cut = (np.arange(len(self.at)) % 3 == 0) | (len(values) <= EXACT_UP_TO)
+        self.below = (np.cumsum(self.subjects) - self.subjects).round().astype(np.int64)
 
     def total(self, block: Block, table: Table) -> Floats:
         """Nodes x resamples: Σ count x the table's value."""
         return spread(block.counts, table, self._shares, self._bin, self._bins)
 
-    def controls_and_cases(self, block: Block) -> tuple[Floats, Floats]:
+    def masses(self, block: Block) -> tuple[Floats, Floats, Floats]:
+        """The controls' weights, the cases' weights and everyone's counts."""
         both = spread(block.counts, block.weights.ipc, self._shares, self._bin_by_class, 2 * self._bins)
-        return both[: len(self.at)], both[len(self.at) :]
+        return both[: len(self.at)], both[len(self.at) :], self.total(block, self._ones)
 
 
 def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:

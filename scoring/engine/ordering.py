@@ -22,6 +22,6 @@ class Ordering:
         low, high = self.sorted[below], self.sorted[below + (rest > 0)]
         return np.asarray(low + (high - low) * (rest / denominator))
 
-    def below(self, points: Floats) -> Floats:
+    def below(self, points: Floats) -> Integers:
         """How many subjects lie under each point."""
-        return np.searchsorted(self.sorted, points).astype(float)
+        return np.searchsorted(self.sorted, points)

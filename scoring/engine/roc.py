@@ -39,10 +39,13 @@ class Roc:
         missed = np.array([1 - sensitivity])
         return np.ravel(_trace(block.counts, block.weights.ipc, *walk, block.cases, block.controls, missed)[1])
 
-    def subjects_above(self) -> Floats:
-        """How many subjects are called positive at each of FALSE_POSITIVE_RATES."""
-        controls = np.cumsum((self._cohort.weight * ~self._cohort.outcomes.is_case)[self._falling])
-        return np.asarray(np.searchsorted(controls, (FALSE_POSITIVE_RATES + ROUNDING) * controls[-1]), float)
+
+def roc_of_totals(controls: Floats, cases: Floats) -> Floats:
+    """The curve of groups of tied subjects, from their weights in rising order of the marker."""
+    weights = np.stack([controls, cases], axis=1).reshape(-1, controls.shape[1]).clip(0)
+    rows, totals = np.arange(len(weights)), (weights[::2].sum(axis=0), weights[1::2].sum(axis=0))
+    walk = rows[::-1].copy(), np.arange(0, len(rows) + 1, 2), np.equal(rows % 2, 1)
+    return _trace(np.ones(weights.shape, np.uint8), Table(rows, weights), *walk, *totals, FALSE_POSITIVE_RATES)[1]
 
 
 @compiled

@@ -17,7 +17,7 @@ from scoring.outcomes import Outcomes
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.refusal import Refusal
-from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, summarise, trace
+from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, exact, summarise, trace
 
 
 class Declaration(BaseModel):
@@ -174,7 +174,6 @@ class Protocol(Declaration, ABC):
         return None, None
 
     def with_horizons_of(self, predictions: Predictions) -> Self:
-        """For private reports, which use all the horizons that an entry gives."""
         return self
 
     def prepare(self, truth: Truth) -> "Scorer":
@@ -239,9 +238,12 @@ class Scorer:
     def select(self, predictions: Predictions) -> Predictions:
         return predictions.take(self._rows)
 
-    def score(self, predictions: Predictions, *, every_horizon: bool = False) -> Result:
-        """`predictions` cover the whole truth, in its order."""
-        protocol = self.protocol.with_horizons_of(predictions) if every_horizon else self.protocol
+    def score(self, predictions: Predictions, *, private: bool = False) -> Result:
+        """`predictions` cover the whole truth, in its order.
+
+        A private report cannot be published, and so uses every horizon that the entry gives.
+        """
+        protocol = self.protocol.with_horizons_of(predictions) if private else self.protocol
         values, axes = protocol.estimate(self, self.select(predictions))
         draws = {metric.key: values[metric.key] for metric in protocol.all_metrics if metric.key in values}
         report = Report(
@@ -253,4 +255,4 @@ class Scorer:
         )
         for key in draws.keys() & axes.keys():
             report["metrics"][key]["grid"] = axes[key].x.tolist()
-        return Result(report, draws, predictions.notes)
+        return Result(exact(report) if private else report, draws, predictions.notes)

@@ -69,7 +69,8 @@ def test_any_entry_can_be_overlaid_and_names_stay_text(person):
     expect(legend).to_contain_text("<b>%{x}</b> & a team")
     visitor.page.evaluate("""() => {
         const plot = document.querySelector("[data-chart=roc] .plot");
-        Plotly.Fx.hover(plot, [{ curveNumber: plot.data.findIndex((trace) => trace.name?.includes("team with")), pointNumber: 40 }]);
+        const curveNumber = plot.data.findIndex((trace) => trace.name?.includes("team with"));
+        Plotly.Fx.hover(plot, [{ curveNumber, pointNumber: 40 }]);
     }""")
     expect(visitor.page.locator("[data-chart=roc] .hoverlayer")).to_contain_text("<b>%{x}</b>")
     expect(visitor.page.locator("[data-chart=roc] .modebar-btn")).to_have_count(3)  # none that uploads the chart

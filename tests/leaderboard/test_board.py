@@ -12,11 +12,11 @@ from django.test.utils import CaptureQueriesContext
 from riskboard.challenges.schedule import schedule_round
 from riskboard.submissions.accepting import add_reference
 from riskboard.teams.oversight import judge_team
-from scoring.api import Round
 from scoring.publishing import publish
+from scoring.report import exact
 from tests.cast import Cast, body, browser_of, person, work
-from tests.cohorts import predictions_of, truth_of
 from tests.needs import reference
+from tests.scoring.helpers import publishable
 
 
 def test_the_real_gbsg_case_shows_its_published_values(db, empty_caches):
@@ -29,16 +29,14 @@ def test_the_real_gbsg_case_shows_its_published_values(db, empty_caches):
     assert ">0.681<" in page and ">1.017<" in page
 
 
-def test_the_site_publishes_what_the_command_line_computes(either_kind):
+def test_organisers_get_the_exact_report_and_others_its_published_form(either_kind):
     cast, frame = either_kind, either_kind.frames["validation"]
     key = cast.submit(cast.member, "validation").key
     work()
-    expected = Round(cast.challenge.protocol, truth_of(frame)).score(predictions_of(frame)).report
-    expected["metrics"].pop("integrated_brier", None)  # the protocol names no grid
-    expected["curves"].pop("brier_by_horizon", None)
-    assert browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/report/").json() == expected
-    assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == publish(expected)
-    assert cast.board("validation")["results"][0]["metrics"] == publish(expected)["metrics"]
+    report = publishable(frame, cast.challenge.protocol)
+    assert browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/report/").json() == exact(report)
+    assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == publish(report)
+    assert cast.board("validation")["results"][0]["metrics"] == publish(report)["metrics"]
 
 
 def test_public_truth_brings_full_reports(cast):
@@ -47,7 +45,7 @@ def test_public_truth_brings_full_reports(cast):
     assert browser_of(None).get(cast.page("validation/truth.csv")).status_code == 404
     schedule_round(cast.round("validation"), cast.organiser, "For practice", truth_is_public=True)
     assert body(browser_of(None).get(cast.page("validation/truth.csv"))).startswith(b"id,time,event")
-    assert len(browser_of(None).get(f"/api/v1/submissions/{key}/report/").json()["curves"]["roc"]["x"]) == 101
+    assert "pooled" not in browser_of(None).get(f"/api/v1/submissions/{key}/report/").json()["curves"]["roc"]
 
 
 def test_ranking_by_calibration_changes_the_order(cast):

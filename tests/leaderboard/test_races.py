@@ -72,12 +72,18 @@ def test_an_upload_received_before_the_deadline_counts_however_long_its_checks_t
         assert list(Submission.objects.counted()) == [upload.result()]
 
 
-def test_an_upload_that_a_release_overtakes_is_refused_and_not_left_out_silently(cast):
+def test_a_release_waits_for_an_upload_that_arrived_before_the_close(cast):
     cast.submit(cast.rival)
-    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)), pytest.raises(Refusal, match="checked"):
         cast.close_and_release()
-    assert isinstance(upload.result(), Refusal)
-    assert Submission.objects.count() == 1
+    assert cast.close_and_release().evaluations.count() == 2
+
+
+def test_a_again_counts_though_b_is_still_being_checked(cast):
+    a = cast.submit(cast.member)
+    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member, noise=1)):
+        cast.submit(cast.member)
+    assert (Submission.objects.count(), list(Submission.objects.counted())) == (2, [a])
 
 
 def test_of_two_uploads_at_once_the_later_received_counts_though_it_is_stored_first(cast):

@@ -16,6 +16,7 @@ from riskboard.support.errors import Conflict
 from scoring.manifest import commitment
 from scoring.refusal import Refusal
 from tests.cast import body, browser_of, sent_mail, work
+from tests.cohorts import cohort, predictions_of, with_horizons
 
 
 def release(cast, **fields):
@@ -56,6 +57,21 @@ def test_a_failed_score_blocks_the_release_until_it_is_dealt_with(cast):
     set_aside(latest, cast.organiser, "It cannot be scored")
     cast.close_and_release()
     assert cast.listed() == [str(earlier.key)]
+
+
+def test_an_upload_that_no_longer_fits_blocks_the_release_and_no_earlier_one_slips_in(cast):
+    by_year = predictions_of(with_horizons(cast.frames["final"]))
+    earlier, other = (cast.submit(user, table=by_year) for user in (cast.member, cast.rival))
+    bare = [cast.submit(cast.member, noise=noise) for noise in (0, 1)]
+    cast.change_protocol(horizon=3)
+    with pytest.raises(Conflict, match="no longer fit the corrected round: Members"):
+        cast.close_and_release()
+    assert cast.listed(user=cast.organiser) == [str(other.key)]
+    set_aside(bare[-1], cast.organiser, "It has no three-year risk")
+    cast.close_and_release()
+    assert cast.listed() == [str(earlier.key), str(other.key)]
+    with pytest.raises(Refusal, match="cannot gain subjects"):
+        cast.supply_truth("final", cohort(401, 2, "f"), "One more")
 
 
 def test_a_round_reopens_before_its_release_and_never_after(cast):

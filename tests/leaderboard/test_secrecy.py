@@ -25,6 +25,7 @@ from tests.cast import Cast, sent_mail, work
 from tests.cohorts import cohort, truth_of
 from tests.leaderboard.walking import walk
 
+NEW_YEAR = datetime(2030, 1, 1, tzinfo=UTC)
 OUTSIDERS = ("visitor", "rival", "member", "outsider")
 PLANTED_TIME, PLANTED_COVARIATE = 1.8675309, "qzxplanted"
 
@@ -53,7 +54,8 @@ def plant(submission, value):
     """Gives an evaluation a number that occurs nowhere else, and returns the forms in which it may show."""
     evaluation = submission.evaluations.get()
     evaluation.summary["metrics"]["brier"]["estimate"] = value
-    evaluation.curves["roc"]["y"][50] = value + 0.01
+    for key in ("roc", "roc:pooled"):
+        evaluation.curves[key]["y"][50] = round(value + 0.01, 3)
     evaluation.save()
     submission.round.touch()
     return [METRICS["brier"].show(value), f"{value + 0.01:.4g}"]
@@ -64,6 +66,7 @@ def where(replies, secrets):
     return [address for address, text in replies.items() if pattern.search(text)]
 
 
+@time_machine.travel(NEW_YEAR, tick=False)  # or a time's digits could pass for a secret
 def test_no_route_or_email_gives_a_secret_away(db, empty_caches):
     final = cohort(400, 2, "f").replace("west", PLANTED_COVARIATE)
     final.loc[0, "time"] = PLANTED_TIME
@@ -106,7 +109,7 @@ def test_a_team_sees_the_same_under_two_truths(db, empty_caches):
     second = cohort(400, 9, "f", rate=0.2).assign(risk=first["risk"], primary=np.arange(400) % 3 > 0)
     views = []
     for final in (first, second):
-        with time_machine.travel(datetime(2030, 1, 1, tzinfo=UTC), tick=False), transaction.atomic():
+        with time_machine.travel(NEW_YEAR, tick=False), transaction.atomic():
             restart_ids()
             cast = Cast("risk", final=final)
             uploads = furnish(cast)

@@ -53,6 +53,7 @@ def test_two_factor(client):
 
     person("member")
     sign_in(client)
+    client.post("/accounts/reauthenticate/", {"password": "a long password"})
     secret = client.get("/accounts/2fa/totp/activate/").context["form"].secret
     client.post("/accounts/2fa/totp/activate/", {"code": code(secret)})
     other = Client()

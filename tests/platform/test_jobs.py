@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+import pytest
 import time_machine
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -57,15 +58,18 @@ def test_a_job_that_keeps_failing_stops_tells_the_organisers_and_can_be_retried(
     assert broken.evaluations.get().state == Job.State.DONE
 
 
-def test_an_outage_uses_up_no_attempt(cast, monkeypatch):
+@pytest.mark.parametrize(("everything", "expected"), [(True, ("queued", 0)), (False, ("failed", 3))])
+def test_an_outage_uses_up_no_attempt_but_one_unreadable_file_does(cast, monkeypatch, everything, expected):
     submission = cast.submit(cast.member)
 
-    def unreachable(name):
+    def unreachable(*name):
         raise StorageFailure
 
     monkeypatch.setattr(evaluating.storage, "fetch", unreachable)
+    if everything:
+        monkeypatch.setattr(evaluating.storage, "probe", unreachable)
     work_for_a_while()
-    assert (submission.evaluations.get().state, submission.evaluations.get().attempts) == ("queued", 0)
+    assert submission.evaluations.values_list("state", "attempts").get() == expected
 
 
 def test_logs_name_the_submission_and_none_of_its_contents(cast, monkeypatch, caplog):

@@ -106,6 +106,11 @@ def test_truth_changes_nothing_until_what_was_understood_is_confirmed(cast):
 def test_a_final_truth_with_validation_subjects_is_refused(cast):
     with pytest.raises(Refusal, match="share subjects: 100 ids"):
         cast.supply_truth("final", cast.frames["validation"][:100], "More subjects")
+    cast.submit(cast.member, "validation")
+    work()
+    cast.supply_truth("validation", cohort(prefix="new"), "Other subjects")
+    with pytest.raises(Refusal, match="share subjects"):
+        cast.supply_truth("final", cast.frames["validation"], "The former validation set")
 
 
 def test_a_protocol_that_the_truth_cannot_meet_is_refused(cast):
@@ -155,7 +160,7 @@ def test_downloads_are_for_participants_and_never_the_final_truth(cast):
     assert body(reply) == b"<b>" and reply["Content-Disposition"].startswith("attachment")
     truth = Source.from_frame(truth_of(cast.frames["final"]), "data.csv")
     with pytest.raises(Refusal, match="must never get"):
-        offer_download(cast.challenge, cast.organiser, "Data", "", (truth.name, truth.data))
+        offer_download(cast.challenge, cast.organiser, "Data", "", (truth.name, truth.data.replace(b",", b";")))
 
 
 def test_markdown_is_cleaned(cast):

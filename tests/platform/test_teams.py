@@ -49,7 +49,11 @@ def test_nobody_moves_once_their_team_has_submitted(cast):
     early, late = (recruit(cast, person(name), cast.member) for name in ("early", "late"))
     leave(cast, early)
     key = cast.submit(cast.member).key
+    invitations.invite_to_team(cast.challenge, late, late.email)
     leave(cast, late, by=cast.member)
+    assert not cast.team.invitations.exists()
+    with pytest.raises(Refusal, match="must keep a member"):
+        leave(cast, cast.member)
     assert browser_of(late).get(f"/api/v1/submissions/{key}/").status_code == 404
     recruit(cast, early, cast.rival)
     for move in (

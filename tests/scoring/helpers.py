@@ -1,6 +1,8 @@
 import json
 
 from scoring.api import risk_round
+from scoring.reading.roster import Roster
+from scoring.reading.source import Source
 from tests.cohorts import predictions_of, truth_of
 
 
@@ -8,6 +10,13 @@ def score(frame, replicates=63, **protocol):
     result = risk_round(truth_of(frame), replicates=replicates, **protocol).score(predictions_of(frame))
     json.dumps(result.report, allow_nan=False)  # no report may hold NaN or infinity
     return result
+
+
+def publishable(frame, protocol):
+    """The report as a worker stores it."""
+    truth = protocol.read_truth(Source.from_frame(truth_of(frame), "truth"))
+    predictions = protocol.read_predictions(Source.from_frame(predictions_of(frame), "entry"), Roster(truth.ids))
+    return protocol.prepare(truth).score(predictions).report
 
 
 def estimates(result, keys=None):

@@ -52,8 +52,10 @@ def test_strata_equal_the_definitions(decimals):
     assert curve["y"] == pytest.approx(definitions.loess(frame["risk"].to_numpy(), pseudo, curve["x"]), abs=1e-8)
 
 
-def test_cox_weights_equal_the_definitions():
+@pytest.mark.parametrize("strength", [0, 12])
+def test_cox_weights_equal_the_definitions(strength):
     frame, _ = dependent(200)
+    frame["age"] += strength * ((frame["event"] == 0) & (frame["time"] < 5)) * (frame.index % 2)
     left = frame.assign(left=(frame["event"] == 0) & (frame["time"] < 5))
     model = CoxPHFitter().fit(left[["time", "left", "age"]], "time", "left", fit_options={"r_precision": 1e-15})
     hazard = model.baseline_cumulative_hazard_.iloc[:, 0]
@@ -109,10 +111,15 @@ def test_conditional_weights_recover_the_complete_data_and_marginal_ones_do_not(
         ({"censoring_strata": "centre"}, "no column “centre”"),
         ({"censoring_strata": "age"}, "different values"),
         ({"censoring_strata": "early"}, "Nobody with early “1” is followed"),
+        ({"censoring_covariates": ("entry",)}, "next to no chance"),
         ({"censoring_covariates": ("gaps",)}, "values are missing"),
     ],
 )
 def test_unusable_censoring_models_are_refused(protocol, cause):
-    frame = cohort().assign(early=lambda f: (f["time"] < 2).astype(int), gaps=lambda f: f["age"].where(f["age"] > 51))
+    frame = cohort().assign(
+        entry=lambda f: f["age"] / 20 - f["time"],
+        early=lambda f: (f["time"] < 2).astype(int),
+        gaps=lambda f: f["age"].where(f["age"] > 51),
+    )
     with pytest.raises(Refusal, match=cause):
         score(frame, **protocol)

@@ -91,5 +91,6 @@ def test_shared_subjects_are_told_from_shared_numbering():
     assert shared_subjects(truth(first), truth(other)) == 0
     assert shared_subjects(truth(first), truth(cohort(3000, prefix="other"))) == 0
     assert shared_subjects(truth(first), truth(first[:2])) == 2
+    assert shared_subjects(truth(first), truth(first.assign(time=first["time"] + 0.003))) == 3000
     other[:30] = first[:30]
     assert shared_subjects(truth(first), truth(other)) >= 30

@@ -71,7 +71,16 @@ def test_roc_and_specificity_follow_the_empirical_curve(seed, sensitivity, decim
     assert curve["y"] == pytest.approx(np.interp(np.array(curve["x"]) + 1e-11, false, true), abs=1e-8)
 
 
-@pytest.mark.parametrize("shape", [lambda r: r, lambda r: r**6, lambda r: 1 - r**4, lambda r: 0.02 + r / 1000])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        lambda r: r,
+        lambda r: r**6,
+        lambda r: 1 - r**4,
+        lambda r: np.where(r.index < 5, r, 0.1 + r / 1000),
+        lambda r: np.where(r.index % 2, 0.1, 0.6) + r / 1000,
+    ],
+)
 def test_binned_smoothers_match_the_subject_by_subject_ones(shape):
     frame = cohort(2000, decimals=0).assign(risk=lambda f: shape(f["risk"]))
     time, event, risk = (frame[name].to_numpy() for name in ("time", "event", "risk"))

@@ -2,9 +2,11 @@ import numpy as np
 import pytest
 
 from scoring.api import compare
-from scoring.publishing import FEWEST, publish, publish_difference, share_withheld
-from tests.cohorts import cohort
-from tests.scoring.helpers import score
+from scoring.engine.pools import FEWEST
+from scoring.kinds import DetectionProtocol, RiskProtocol
+from scoring.publishing import publish, publish_difference, share_withheld
+from tests.cohorts import breasts, cohort
+from tests.scoring.helpers import publishable, score
 
 
 def probe(n=2000):
@@ -25,63 +27,79 @@ def cases_between(curve, frame):
 
 def test_one_subject_per_threshold_reveals_outcomes_in_full_and_none_once_published():
     frame = probe()
-    report = score(frame, 0).report
+    report = publishable(frame, RiskProtocol.checked({"replicates": 0}))
     sizes, cases = cases_between(report["curves"]["net_benefit"], frame)
     assert (sizes == 1).all()
     assert cases.round().tolist() == ((frame["event"] == 1) & (frame["time"] <= 5))[:50].tolist()
 
-    published = publish(report)
-    sizes, _ = cases_between(published["curves"]["net_benefit"], frame)
+    sizes, _ = cases_between(publish(report)["curves"]["net_benefit"], frame)
     assert len(sizes) == 5 and sizes.min() >= FEWEST
-    assert share_withheld(published) > 0.8
+    assert share_withheld(publish(report)) > 0.8
 
 
-def test_swapping_two_probed_outcomes_leaves_the_published_decision_curve_alone():
-    frame = probe()
-    frame.loc[[3, 6], ["time", "event"]] = [[1.0, 1], [8.0, 0]]
-    swapped = frame.copy()
-    swapped.loc[[3, 6], ["time", "event"]] = [[8.0, 0], [1.0, 1]]
-    full = [score(each, 0).report for each in (frame, swapped)]
-    assert full[0]["curves"]["net_benefit"] != full[1]["curves"]["net_benefit"]
-    assert publish(full[0])["curves"]["net_benefit"] == publish(full[1])["curves"]["net_benefit"]
+def published(frame, replicates=0):
+    kind = DetectionProtocol if "exam" in frame else RiskProtocol
+    return publish(publishable(frame, kind.checked({"replicates": replicates})))["curves"]
 
 
-def test_a_lone_subject_shows_in_no_density():
-    frame = cohort(2000, rate=0.005)
-    frame.loc[:4, "risk"] = np.linspace(0.5, 0.9, 5)
-    published = publish(score(frame, 0).report)["curves"]
-    assert max(published["density_cases"]["x"]) < 0.3
+def between_ties(n):
+    """A lone subject between each two large blocks of ties."""
+    return np.where(np.arange(n) % 201 == 200, np.arange(n) // 201 + 1.5, np.arange(n) // 201 + 1) / 100
+
+
+def in_small_clusters(n):
+    """Most packed tightly, and then clusters of twelve, far apart and with slightly different values."""
+    place = np.arange(n)
+    return np.where(place < 96, 0.1 + place // 12 / 10 + place % 12 / 1000, 0.05 + place * 1e-8)
+
+
+@pytest.mark.parametrize(
+    ("markers", "pair"),
+    [(probe()["risk"], [3, 6]), (between_ties(2000), [401, 402]), (in_small_clusters(2000), [91, 94])],
+)
+@pytest.mark.parametrize("kind", ["risk", "detection"])
+def test_no_published_curve_tells_which_of_two_neighbours_is_the_case(kind, markers, pair):
+    frames = []
+    for outcomes in ([1, 0], [0, 1]):
+        frame = (
+            cohort(2000, censoring=0).assign(risk=markers)
+            if kind == "risk"
+            else breasts(1000).assign(likelihood=100 * markers)
+        )
+        frame.loc[pair, "event" if kind == "risk" else "cancer"] = outcomes
+        if kind == "risk":
+            frame.loc[pair, "time"] = np.where(outcomes, 1.0, 8.0)
+        frames.append(frame)
+    assert published(frames[0]) == published(frames[1])
 
 
 def test_a_threshold_beside_a_group_bound_is_left_out():
     frame = cohort(1000).assign(risk=np.concatenate([np.linspace(0.001, 0.0199, 101), np.linspace(0.2, 0.9, 899)]))
-    assert 0.02 not in publish(score(frame, 0).report)["curves"]["net_benefit"]["x"]
+    assert 0.02 not in published(frame)["net_benefit"]["x"]
 
 
 def test_a_small_group_cannot_be_had_by_subtraction():
-    frame = cohort(100).assign(risk=np.repeat([0.1, 0.2, 0.3, 0.4], [30, 1, 29, 40]))
-    report = score(frame, 0).report
-    sizes = dict(
-        zip(
-            np.round(report["curves"]["calibration_groups"]["x"], 4),
-            np.diff([0, *report["curves"]["calibration_groups"]["position"]]),
-            strict=True,
-        )
-    )
-    shown = [sizes[x] for x in publish(report)["curves"]["calibration_groups"]["x"]]
-    assert min(shown) >= FEWEST and 100 - sum(shown) not in range(1, FEWEST)
-    lone_top = cohort(100).assign(risk=np.repeat([0.1, 0.2, 0.9], [50, 49, 1]))
-    assert share_withheld(publish(score(lone_top, 0).report)) > 0
+    frame = cohort(101).assign(risk=np.repeat([0.1, 0.2, 0.3, 0.4], [30, 1, 30, 40]))
+    frame.loc[[0, 100], "risk"] = [0.097, 0.35]
+    full = score(frame, 0).report["curves"]["calibration_groups"]["x"]
+    assert full[:3] == pytest.approx([0.0999, 0.2, 0.3])
+    assert published(frame)["calibration_groups"]["x"] == [0.0999, pytest.approx(full[3], abs=1e-4)]
 
 
-def test_published_numbers_have_four_digits_and_nothing_else_is_kept():
-    report = score(cohort(5000)).report
-    published = publish(report)
-    assert published["metrics"]["tauc"]["estimate"] == pytest.approx(report["metrics"]["tauc"]["estimate"], abs=5e-5)
-    for curve in published["curves"].values():
-        assert set(curve) == {"x", "y", "lower", "upper", "withheld"}
+def test_an_ordinary_entry_is_published_whole_and_near_its_exact_curves():
+    frame = cohort(20_000, rate=0.01)
+    exact, curves = score(frame).report["curves"], published(frame, 63)
+    assert curves["calibration_groups"]["withheld"] == 0
+    for key in ("roc", "calibration", "density_cases", "density_controls"):
+        assert np.abs(np.subtract(curves[key]["y"], exact[key]["y"])).max() < 0.02 * np.ptp(exact[key]["y"]), key
+    for curve in curves.values():
+        assert set(curve) == {"x", "y", "lower", "upper", "withheld", "pooled"}
         assert all(value == float(f"{value:.4g}") for end in ("x", "y", "lower", "upper") for value in curve[end])
-    assert published["curves"]["calibration"]["withheld"] == published["curves"]["calibration_groups"]["withheld"] == 0
+
+
+def test_a_private_report_cannot_be_published_by_mistake():
+    with pytest.raises(KeyError):
+        publish(score(cohort()).report)
 
 
 def test_a_difference_adds_no_digit_to_the_published_values():

@@ -22,7 +22,6 @@ from riskboard.support import storage
 from riskboard.support.errors import Conflict, Forbidden
 from scoring.analyses.declaration import Analysis
 from scoring.kinds import KINDS
-from scoring.manifest import sha256
 from scoring.refusal import Refusal
 
 Content = Page | Announcement | Download | DeclaredAnalysis
@@ -90,8 +89,8 @@ def offer_download(challenge: Challenge, by: User | None, title: str, url: str, 
     download = Download(challenge=challenge, title=title, url=url)
     if file:
         download.file_name, data = file
-        if challenge.rounds.filter(name=FINAL, truth_files__file__endswith=sha256(data)).exists():
-            raise Refusal("This file is the final round’s truth, which participants must never get.")
+        if (final := challenge.rounds.get(name=FINAL).truth) and truths.gives_away(data, final):
+            raise Refusal("This file holds the final round’s outcomes, which participants must never get.")
         download.file = storage.store("downloads", data)
     save_content(download, by)
 

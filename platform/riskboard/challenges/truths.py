@@ -14,6 +14,7 @@ from riskboard.support import storage
 from scoring.data import Truth
 from scoring.kinds import KINDS
 from scoring.manifest import commitment, sha256
+from scoring.overlap import shared_subjects
 from scoring.reading.limits import upload_bytes
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
@@ -60,6 +61,15 @@ def load(file: TruthFile) -> Truth:
 @lru_cache(maxsize=2)
 def _load(kind: str, name: str) -> Truth:
     return KINDS[kind].read_truth(Source("truth.csv", storage.fetch(name)))
+
+
+def gives_away(data: bytes, truth: TruthFile) -> bool:
+    """Whether a file is a table with this truth's outcomes, however it was saved."""
+    try:
+        table = truth.round.challenge.protocol.read_truth(Source("download", data))
+    except Refusal:
+        return False
+    return shared_subjects(table, load(truth)) > 0
 
 
 def roster(kind: str, file: TruthFile, other: TruthFile | None = None) -> Roster:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -15,7 +15,7 @@ from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.changes import locked, organising, record, record_publicly, require_organiser
 from riskboard.challenges.models import Round, RoundVersion
-from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
+from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Job, Submission
 from riskboard.support import storage
 from riskboard.support.errors import Forbidden
 from riskboard.support.limits import count_attempt
@@ -31,6 +31,7 @@ from scoring.reading.source import Source
 from scoring.refusal import Refusal
 
 ATTEMPTS_A_MINUTE = 60
+LONGEST_CHECK = timedelta(minutes=2)
 
 log = logging.getLogger(__name__)
 
@@ -43,24 +44,36 @@ def submit(round: Round, user: User, result: Source, description: Source, **deta
     hashes = sha256(result.data), sha256(description.data)
     if round.phase_at(received_at) != "open" and (repeated := _repeated(round, team, hashes, details)):
         return repeated  # a retry of an upload that made the deadline
-    version, other = _require_open(round, team, received_at), round.sibling()
-    roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
-    predictions = check_upload(version.protocol, roster, result, description)
-    submission = _draft(version, predictions, team=team, sender=user, received_at=received_at, **details)
-
-    with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
-        if team_of(round.challenge, user) != team:
-            raise Forbidden("Your team changed during the upload. Upload again.")
-        if repeated := _repeated(round, team, hashes, details):
-            return repeated
-        team.refresh_from_db()
-        _require_open(round, team, received_at)
-        _require_quota(round, team, received_at)
-        submission.notes += _place_among_earlier(submission)
-        Team.objects.filter(pk=team.pk).update(has_submitted=True)
-        _enqueue(round, submission)
+    version = _require_open(round, team, received_at)
+    arrival = round.arrivals.create(at=received_at)
+    try:
+        other = round.sibling()
+        roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
+        predictions = check_upload(version.protocol, roster, result, description)
+        submission = _draft(version, predictions, received_at, team=team, sender=user, **details)
+        with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
+            if team_of(round.challenge, user) != team:
+                raise Forbidden("Your team changed during the upload. Upload again.")
+            team.refresh_from_db()
+            _require_open(round, team, received_at)
+            if repeated := _repeated(round, team, hashes, details):
+                # Another upload may be in its checks, and must not pass this later one.
+                repeated.last_received_at = max(repeated.last_received_at, received_at)
+                repeated.save(update_fields=["last_received_at"])
+                return repeated
+            _require_quota(round, team, received_at)
+            submission.notes += _place_among_earlier(submission)
+            Team.objects.filter(pk=team.pk).update(has_submitted=True)
+            _enqueue(round, submission)
+    finally:
+        arrival.delete()
     log.info("Accepted submission %s", submission.key)
     return submission
+
+
+def is_checking(round: Round) -> bool:
+    """An arrival outlives a web process that is killed, so an old one no longer counts."""
+    return round.arrivals.filter(at__gt=timezone.now() - LONGEST_CHECK).exists()
 
 
 def add_reference(round: Round, by: User | None, name: str, result: Source) -> Submission:
@@ -70,7 +83,7 @@ def add_reference(round: Round, by: User | None, name: str, result: Source) -> S
     if not (version := round.version):
         raise Refusal(f"Give the {round} its truth first.")
     predictions = version.protocol.read_predictions(result, truths.roster(version.kind, version.truth))
-    submission = _draft(version, predictions, sender=by, received_at=timezone.now(), algorithm=name)
+    submission = _draft(version, predictions, timezone.now(), sender=by, algorithm=name)
     with (
         _files_kept_if_saved(submission, as_zip(result, version.protocol.prediction_file)),
         organising(round.challenge, by, round),
@@ -89,6 +102,9 @@ def set_aside(submission: Submission, by: User, reason: str) -> None:
         )
         submission.set_aside_for = reason
         submission.save(update_fields=["set_aside_for"])
+        if submission.team:  # an earlier upload that no longer fits the round cannot take its place
+            unfit = {"evaluations__version": round.version, "evaluations__state": Job.State.UNFIT}
+            submission.team.submissions.filter(set_aside_for="", **unfit).update(set_aside_for=reason)
         if submission.team:
             body = f"The organisers have set aside one of your uploads: {reason}"
             mail.post(
@@ -107,7 +123,8 @@ def share_description(submission: Submission, by: User, public: bool) -> None:
     submission.save(update_fields=["description_is_public"])
 
 
-def _draft(version: RoundVersion, predictions: Predictions, **fields: Any) -> Submission:
+def _draft(version: RoundVersion, predictions: Predictions, moment: datetime, **fields: Any) -> Submission:
+    fields |= {"received_at": moment, "last_received_at": moment}
     track, notes = version.protocol.track(predictions), list(predictions.notes)
     return Submission(round_id=version.round_id, checked_against=version, track=track, notes=notes, **fields)
 

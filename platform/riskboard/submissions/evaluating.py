@@ -21,6 +21,8 @@ from scoring.kinds.base import Scorer
 from scoring.reading.source import Source
 from scoring.report import SCORING_VERSION
 
+UPLOAD_AGAIN = "Upload again or, if the round has closed, ask the organisers."
+
 log = logging.getLogger(__name__)
 
 
@@ -85,7 +87,7 @@ def _conclude(evaluation: Evaluation, state: Job.State, **results: object) -> No
             return
         round.touch()
         if state == Job.State.UNFIT and submission.team and round.submissions.counted().contains(submission):
-            body = f"{results['problem']} Please upload again."
+            body = f"{results['problem']} {UPLOAD_AGAIN}"
             mail.post(
                 submission.team.addresses(),
                 f"Your entry in {round.challenge}",

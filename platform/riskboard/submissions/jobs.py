@@ -1,6 +1,7 @@
 """Leases. A worker claims a job for a short time and keeps renewing; only the holder may finish it."""
 
 import logging
+import os
 import threading
 import time
 import uuid
@@ -14,6 +15,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from riskboard.submissions.models import UNFINISHED, Heartbeat, Job
+from riskboard.support import storage
 from riskboard.support.errors import StorageFailure
 
 AnyJob = TypeVar("AnyJob", bound=Job)
@@ -21,7 +23,7 @@ AnyJob = TypeVar("AnyJob", bound=Job)
 LEASE = timedelta(seconds=20)
 RENEW_SECONDS = 4
 PAUSE = timedelta(seconds=3)
-LONGEST_SECONDS = 3600  # after this a job counts as hung, and its lease is left to run out
+LONGEST_SECONDS = 3600  # after this a job counts as hung
 MOST_ATTEMPTS = 3
 ALIVE = timedelta(seconds=45)
 
@@ -78,7 +80,6 @@ def run(job: AnyJob, queue: str, work: Callable[[AnyJob], None]) -> None:
             work(job)
     except Exception as error:
         log.exception("Work on %s failed", job)
-        outage = isinstance(error, OperationalError | InterfaceError | StorageFailure)  # not the job's fault
         if isinstance(error, Error):
             connection.close()
         again = {
@@ -86,7 +87,17 @@ def run(job: AnyJob, queue: str, work: Callable[[AnyJob], None]) -> None:
             "free_at": timezone.now() + PAUSE,
             "problem": type(error).__name__,
         }
-        _same(job).update(**again, attempts=F("attempts") - int(outage))
+        _same(job).update(**again, attempts=F("attempts") - int(_is_outage(error)))
+
+
+def _is_outage(error: Exception) -> bool:
+    """Then it is not the job's fault. One file that cannot be read is no outage."""
+    if isinstance(error, StorageFailure):
+        try:
+            storage.probe()
+        except StorageFailure:
+            return True
+    return isinstance(error, OperationalError | InterfaceError)
 
 
 @contextmanager
@@ -94,7 +105,10 @@ def _renewing(job: Job, queue: str) -> Iterator[None]:
     done, give_up_at = threading.Event(), time.monotonic() + LONGEST_SECONDS
 
     def renew() -> None:
-        while not done.wait(RENEW_SECONDS) and time.monotonic() < give_up_at:
+        while not done.wait(RENEW_SECONDS):
+            if time.monotonic() > give_up_at:
+                log.error("Work on %s hangs, so this worker ends", job)
+                os._exit(1)  # compiled code cannot be interrupted; whatever runs the worker starts another
             with suppress(Error):  # the database may be back for the next renewal
                 _same(job).update(free_at=timezone.now() + LEASE)
                 beat(queue)

@@ -16,7 +16,7 @@ from scoring.comparison import Draws
 from scoring.data import Track
 from scoring.report import Report
 
-NEWEST_FIRST = ("-received_at", "-pk")
+NEWEST_FIRST = ("-last_received_at", "-pk")
 
 
 class Submissions(models.QuerySet["Submission"]):
@@ -26,8 +26,8 @@ class Submissions(models.QuerySet["Submission"]):
     def latest_of_each(self) -> Self:
         """Per round, team and track, by the time received. Each reference entry stands by itself."""
         newer = self.filter(round=OuterRef("round"), team=OuterRef("team"), track=OuterRef("track")).filter(
-            Q(received_at__gt=OuterRef("received_at")) | Q(pk__gt=OuterRef("pk")),
-            received_at__gte=OuterRef("received_at"),
+            Q(last_received_at__gt=OuterRef("last_received_at")) | Q(pk__gt=OuterRef("pk")),
+            last_received_at__gte=OuterRef("last_received_at"),
         )
         return self.filter(~Exists(newer))
 
@@ -43,6 +43,7 @@ class Submission(models.Model):
     team = models.ForeignKey(Team, models.PROTECT, null=True, related_name="submissions")  # empty: a reference entry
     sender = models.ForeignKey(User, models.PROTECT, null=True)
     received_at = models.DateTimeField()
+    last_received_at = models.DateTimeField()  # later if the same upload came again; decides which counts
     checked_against = models.ForeignKey(RoundVersion, models.PROTECT, related_name="+")
     track = models.CharField(max_length=10, choices=[(track.value, track.value) for track in Track])
     result_file = models.CharField(max_length=200)
@@ -57,7 +58,7 @@ class Submission(models.Model):
     objects = Submissions.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["round", "team", "track", "received_at"])]
+        indexes = [models.Index(fields=["round", "team", "track", "last_received_at"])]
 
     def __str__(self) -> str:
         return self.team.name if self.team else self.algorithm
@@ -73,6 +74,16 @@ class Submission(models.Model):
     def product(self) -> str:
         name = f"{self.algorithm} {self.algorithm_version}".strip() if self.team_id else ""
         return ", ".join(filter(None, [name, self.company]))
+
+
+class Arrival(models.Model):
+    """An upload that is being checked. A release waits for it."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="arrivals")
+    at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"arrival {self.pk}"
 
 
 class Job(models.Model):

@@ -1,5 +1,6 @@
 """A new truth or protocol: a new round version, and everything scored again."""
 
+from django.db.models import Q
 from django.utils import timezone
 
 from riskboard.accounts.models import User
@@ -9,6 +10,7 @@ from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.submissions.models import UNFINISHED, Evaluation
 from riskboard.support.errors import Conflict
 from riskboard.support.waking import SCORING, wake
+from scoring.carrying import new_subjects
 from scoring.data import Track
 from scoring.kinds import Protocol
 from scoring.overlap import shared_subjects
@@ -65,12 +67,24 @@ def check_revision(challenge: Challenge, protocol: Protocol, staged: TruthFile |
             protocol.prepare(truths.load(file))
         except Refusal as refusal:
             raise Refusal(*(f"{str(file.round).capitalize()}: {cause}" for cause in refusal.causes)) from None
-    if staged and len(files) == 2 and (shared := shared_subjects(*map(truths.load, files.values()))):
-        raise Refusal(
-            f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes can "
-            "be inferred from scores, so the final round needs other subjects. If they are others, give them other ids."
-        )
+    if staged:
+        _check_subjects(staged)
     return files
+
+
+def _check_subjects(staged: TruthFile) -> None:
+    round, other, truth = staged.round, staged.round.sibling(), truths.load(staged)
+    if round.is_released and round.truth and new_subjects(truths.load(round.truth).ids, truth.ids):
+        raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
+    # An earlier validation truth may have been probed just as the present one.
+    scored_on = other.versions.filter(evaluations__submission__team__isnull=False).values("truth")
+    for file in other.truth_files.filter(Q(pk=other.truth_id) | Q(pk__in=scored_on)):
+        if shared := shared_subjects(truth, truths.load(file)):
+            raise Refusal(
+                f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes "
+                "can be inferred from scores, so the final round needs other subjects. If these are other people, "
+                "give them other ids."
+            )
 
 
 def changes_to(round: Round, protocol: Protocol, truth: TruthFile) -> list[str]:

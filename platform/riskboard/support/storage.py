@@ -38,6 +38,10 @@ def fetch(name: str) -> bytes:
     return data
 
 
+def probe() -> None:
+    default_storage.delete(store("health", b"ok"))
+
+
 def sha256_of(name: str) -> str:
     return name.rpartition("-")[2]
 

@@ -94,9 +94,11 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         member = next((each for each in roll if each.pk == member_id), None)
         if not member or own not in (member, roll[0]):
             raise Forbidden("Only a team’s captain can remove its members.")
+        if len(roll) == 1 and team.has_submitted:
+            raise Conflict("A team that has submitted must keep a member, who answers for its entries.")
         member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
         member.save()
-        team.invitations.filter(email="").delete()  # they may have kept the link
+        team.invitations.all().delete()  # they may have kept a link
         record(challenge, by, f"{member} left the team {team}.")
         if len(roll) == 1 and not member.tied_to and not challenge.participants.filter(tied_to=team).exists():
             team.delete()
