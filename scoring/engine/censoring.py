@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import Protocol
 
 import numpy as np
@@ -16,9 +17,10 @@ from scoring.outcomes import CENSORED, Outcomes
 @dataclass(frozen=True)
 class Weights:
     ipc: Table  # 1/G(min(T, horizon)); zero if censored earlier
-    pseudo: Table  # pseudo-values of the observed risk
+    pseudo: Callable[[], Table]  # pseudo-values of the observed risk; a Brier score alone needs none
     # 1/G(T_i | Z_j), for a case i and a subject j who outlasts it, as a sum of terms f(i) g(j)
     outlasting: Callable[[], Iterator[tuple[Table, Table]]]
+    size: int  # at most this many bytes
 
 
 class Censoring(Protocol):
@@ -43,12 +45,16 @@ class KaplanMeier:
 
     def weights(self, counts: Counts) -> Weights:
         exits, starts = self._table.exits(counts), self._table.starts
-        at_risk, incidence = incidence_from(exits, starts)
-        inverse = inverse_censoring(exits, at_risk, starts)
+        inverse = inverse_censoring(exits, incidence_from(exits, starts)[0], starts)
+        compact = exits.astype(np.min_scalar_type(int(exits.max())))
+
+        @cache
+        def pseudo() -> Table:
+            exits = compact.astype(float)
+            return Table(self._table.cell, pseudo_values(exits, *incidence_from(exits, starts), starts))
 
         def outlasting() -> Iterator[tuple[Table, Table]]:
             for at_case, members in self._strata:
                 yield Table(at_case, inverse), Table(members, np.ones((1, BLOCK)))
 
-        pseudo = Table(self._table.cell, pseudo_values(exits, at_risk, incidence, starts))
-        return Weights(Table(self._row, inverse), pseudo, outlasting)
+        return Weights(Table(self._row, inverse), pseudo, outlasting, size=5 * inverse.nbytes)

@@ -54,7 +54,7 @@ class Cohort:
         else:
             weights = self.censoring.weights(counts)
             totals = weigh(counts, weights.ipc, np.ones(len(self)), self.case_class, 2)
-            if (index + 1) * (weights.ipc.values.nbytes + weights.pseudo.values.nbytes) <= KEPT_BYTES:
+            if (index + 1) * weights.size <= KEPT_BYTES:
                 self._kept[index] = weights, totals
         return Block(counts, weights, totals[0], totals[1])
 

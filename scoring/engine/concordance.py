@@ -34,19 +34,28 @@ class Concordance:
 
     def __init__(self, ordering: Ordering, pairing: Pairing) -> None:
         self._pairing = pairing
-        has_case = np.zeros(len(ordering.distinct), bool)
-        has_case[ordering.rank[pairing.is_case]] = True
-        self._tied = has_case[ordering.rank]
-        self._level = np.cumsum(has_case)[ordering.rank]  # distinct case markers at or below the subject's
-        self._levels = int(has_case.sum())
+        self._everyone = _levels(ordering, pairing.is_case, np.arange(len(ordering.marker)))
+        self._competing = _levels(ordering, pairing.is_case, pairing.competing[pairing.competing >= 0])
 
     def __call__(self, counts: Counts, weights: Weights) -> Floats:
-        pairing, marker = self._pairing, (self._level, self._tied, self._levels)
+        pairing, ipc = self._pairing, weights.ipc
         ones, nobody = Table.ones(len(counts)), pairing.event_free[:0]
-        sums = _pair(counts, nobody, pairing.competing, weights.ipc, ones, weights.ipc, *marker)
+        sums = _pair(counts, nobody, pairing.competing, ipc, ones, ipc, *self._competing)
         for of_case, of_other in weights.outlasting():
-            sums += _pair(counts, pairing.event_free, pairing.outlasting, weights.ipc, of_case, of_other, *marker)
+            sums += _pair(counts, pairing.event_free, pairing.outlasting, ipc, of_case, of_other, *self._everyone)
         return np.asarray(sums[0] / sums[1]).clip(0, 1)
+
+
+def _levels(ordering: Ordering, is_case: Flags, pool: Integers) -> tuple[Integers, Integers]:
+    """Each subject's level, and the number of its tie with a case (0 for none).
+
+    Cases with no member of the pool between them share a level, which keeps the tree small.
+    """
+    cases, members = (np.bincount(ordering.rank[part], minlength=len(ordering.distinct)) for part in (is_case, pool))
+    below = np.cumsum(members) - members
+    level = np.searchsorted(np.unique(below[cases > 0]), below, "right")
+    tied = (cases > 0) & (members > 0) & (np.diff(ordering.firsts, append=len(is_case)) > 1)
+    return level[ordering.rank], (np.cumsum(tied) * tied)[ordering.rank]
 
 
 @compiled
@@ -58,8 +67,7 @@ def _pair(
     of_case: Table,
     of_other: Table,
     level: Integers,
-    tied: Flags,
-    levels: int,
+    tie: Integers,
 ) -> Floats:
     """The weight of the concordant pairs, and of all pairs. The pool is a Fenwick tree over the levels."""
     width = counts.shape[1]
@@ -67,16 +75,17 @@ def _pair(
     if len(steps) == 0:
         return sums
     row, values = of_other
-    tree, ties = np.zeros((levels + 2, width)), np.zeros((levels + 1, width))
+    levels = level.max()
+    tree, ties = np.zeros((levels + 2, width)), np.zeros((tie.max() + 1, width))
     pool, mass = np.zeros(width), np.empty(width)
     for i in initial:  # most of the cohort: add them plainly, and build the tree afterwards
-        r, k = row[i], level[i]
+        r, k, t = row[i], level[i], tie[i]
         if r != ZERO:
             for b in range(width):
                 tree[k + 1, b] += counts[i, b] * values[r, b]
-            if tied[i]:
+            if t:
                 for b in range(width):
-                    ties[k, b] += counts[i, b] * values[r, b]
+                    ties[t, b] += counts[i, b] * values[r, b]
     for k in range(1, levels + 2):
         for b in range(width):
             pool[b] += tree[k, b]
@@ -90,9 +99,9 @@ def _pair(
     for step in steps:
         if step < 0:
             i = ~step
-            k, own, other = level[i], ipc.row[i], of_case.row[i]
+            k, t, own, other = level[i], tie[i], ipc.row[i], of_case.row[i]
             for b in range(width):
-                mass[b] = 0.5 * ties[k, b]
+                mass[b] = 0.5 * ties[t, b]
             while k > 0:
                 for b in range(width):
                     mass[b] += tree[k, b]
@@ -102,13 +111,13 @@ def _pair(
                 sums[0, b] += weight * mass[b]
                 sums[1, b] += weight * pool[b]
         elif row[step] != ZERO:
-            r, k = row[step], level[step]
+            r, k, t = row[step], level[step], tie[step]
             for b in range(width):
                 mass[b] = counts[step, b] * values[r, b]
                 pool[b] += mass[b]
-            if tied[step]:
+            if t:
                 for b in range(width):
-                    ties[k, b] += mass[b]
+                    ties[t, b] += mass[b]
             k += 1
             while k <= levels:
                 for b in range(width):

@@ -90,4 +90,6 @@ class CoxCensoring:
 
         # With G held fixed, the jackknife pseudo-value of Σwy/n is wy.
         pseudo = Table(np.where(is_case, subjects, ZERO), inverse)
-        return Weights(Table(np.where(self._censored, ZERO, subjects), inverse), pseudo, outlasting)
+        return Weights(
+            Table(np.where(self._censored, ZERO, subjects), inverse), lambda: pseudo, outlasting, 3 * inverse.nbytes
+        )

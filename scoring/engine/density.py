@@ -25,7 +25,7 @@ class Density:
         self._scale = scale
         margin = 3 * self._bandwidth
         self.grid = np.linspace(max(low - margin, scale[0]), min(high + margin, scale[1]), POINTS)
-        self.edges = np.arange(-20, (high - low) / self._bandwidth * 2 + 20) * self._bandwidth / 2 + low
+        self.edges = np.arange(-10, (high - low) / self._bandwidth + 10) * self._bandwidth + low
 
     def kernel(self, nodes: Floats) -> Floats:
         """Grid x nodes."""

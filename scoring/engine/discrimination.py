@@ -8,6 +8,7 @@ from scoring.engine.density import Density
 from scoring.engine.nodes import Nodes
 from scoring.engine.ordering import Ordering
 from scoring.engine.pools import Pools
+from scoring.engine.resamples import Counts
 from scoring.engine.roc import FALSE_POSITIVE_RATES, Roc, roc_of_totals
 from scoring.report import POOLED, Axis
 
@@ -35,9 +36,10 @@ class Discrimination:
         grids = {"roc": FALSE_POSITIVE_RATES, "density_cases": density.grid, "density_controls": density.grid}
         self.axes = {key + form: Axis(x) for key, x in grids.items() for form in ("", POOLED)}
 
-    def __call__(self, block: Block, controls: Floats, cases: Floats, subjects: Floats) -> Values:
-        """From the nodes' weights of controls and of cases, and their counts."""
-        area, curve = self.roc(block)
+    def __call__(self, block: Block, arranged: Counts) -> tuple[Values, tuple[Floats, Floats, Floats]]:
+        """The values, and the nodes' masses for other estimators to use."""
+        controls, cases, subjects = masses = self.nodes.masses(arranged, block.weights.ipc)
+        area, curve = self.roc(block, arranged)
         values = {"area": area, "roc": curve}
         values["roc" + POOLED] = roc_of_totals(self.pools.totals(controls), self.pools.totals(cases))
         for key, weight, total in (
@@ -46,4 +48,4 @@ class Discrimination:
         ):
             values[key] = (self._kernel @ weight).clip(0) / total
             values[key + POOLED] = (self._kernel @ self.pools.blur(weight, subjects)).clip(0) / total
-        return values
+        return values, masses

@@ -35,8 +35,8 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
     harm = (thresholds / (1 - thresholds))[:, None]
 
     def estimator(block: Block) -> Values:
-        controls, cases, subjects = nodes.masses(block)
-        values = discrimination(block, controls, cases, subjects)
+        arranged = ordering.arrange(block.counts)
+        values, (controls, cases, subjects) = discrimination(block, arranged)
         values["tauc"] = values.pop("area")
         values["uno_c"] = concordance(block.counts, block.weights)
         values["observed_risk"] = observed = block.cases / n
@@ -46,7 +46,7 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
         values["scaled_brier"] = np.where(block.controls > 0, scaled, np.nan)
         line = recalibration(block, nodes.at, controls, cases)
         values["calibration_slope"], values["calibration_intercept"] = line
-        pseudo = nodes.total(block, block.weights.pseudo)
+        pseudo = nodes.total(arranged, block.weights.pseudo())
         smoothed = loess(subjects, pseudo, pools.blur(pseudo, subjects))
         values["calibration"], values["calibration" + POOLED], values["ici"] = smoothed
         values["calibration_groups"] = groups(block)
@@ -74,7 +74,7 @@ def measure_score(cohort: Cohort, score: Floats) -> Estimates:
     concordance = Concordance(ordering, cohort.pairing)
 
     def estimator(block: Block) -> Values:
-        values = discrimination(block, *discrimination.nodes.masses(block))
+        values, _ = discrimination(block, ordering.arrange(block.counts))
         values["tauc"] = values.pop("area")
         values["uno_c"] = concordance(block.counts, block.weights)
         return values
@@ -83,12 +83,14 @@ def measure_score(cohort: Cohort, score: Floats) -> Estimates:
 
 
 def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float) -> Estimates:
-    discrimination = Discrimination(Ordering(likelihood), cohort, (0, 100))
+    ordering = Ordering(likelihood)
+    discrimination = Discrimination(ordering, cohort, (0, 100))
 
     def estimator(block: Block) -> Values:
-        values = discrimination(block, *discrimination.nodes.masses(block))
+        arranged = ordering.arrange(block.counts)
+        values, _ = discrimination(block, arranged)
         values["auc"] = values.pop("area")
-        values["specificity"] = discrimination.roc.specificity(block, sensitivity)
+        values["specificity"] = discrimination.roc.specificity(block, arranged, sensitivity)
         values["score"] = 100 * (values["auc"] + values["specificity"])
         return values
 
@@ -96,8 +98,9 @@ def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float) ->
 
 
 def measure_area(cohort: Cohort, marker: Floats) -> Floats:
-    roc = Roc(Ordering(marker), cohort)
-    return cohort.measure(lambda block: {"area": roc(block)[0]})["area"]
+    ordering = Ordering(marker)
+    roc = Roc(ordering, cohort)
+    return cohort.measure(lambda block: {"area": roc(block, ordering.arrange(block.counts))[0]})["area"]
 
 
 def measure_brier(cohort: Cohort, risk: Floats) -> Floats:

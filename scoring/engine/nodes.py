@@ -3,8 +3,9 @@
 import numpy as np
 
 from scoring.data import Floats
-from scoring.engine.cohort import Block, Cohort
+from scoring.engine.cohort import Cohort
 from scoring.engine.ordering import Ordering
+from scoring.engine.resamples import Counts
 from scoring.engine.sums import Table, spread
 
 EXACT_UP_TO = 900  # distinct values; each is then a node of its own
@@ -36,23 +37,23 @@ class Nodes:
         bin_of = np.repeat(np.arange(len(firsts)), lasts - firsts + 1)
         self.at: Floats = np.column_stack([low, middle, high]).ravel()
         self._bins = len(firsts)
-        self._bin = bin_of[ordering.rank]
-        self._bin_by_class = self._bin + self._bins * cohort.case_class
-        self._shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])[ordering.rank]
+        self._bin = bin_of[ordering.sorted_rank]
+        self._order = ordering.order
+        self._bin_by_class = self._bin + self._bins * cohort.case_class[ordering.order]
+        self._shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])[ordering.sorted_rank]
         self.subjects = np.array([np.bincount(self._bin, share) for share in self._shares.T], float).T.ravel()
-        self._ones = Table.ones(len(cohort))
         # Before these nodes, the subjects so far are exactly the `below` lowest.
         self.can_cut = (np.arange(len(self.at)) % 3 == 0) | (len(values) <= EXACT_UP_TO)
         self.below = (np.cumsum(self.subjects) - self.subjects).round().astype(np.int64)
 
-    def total(self, block: Block, table: Table) -> Floats:
+    def total(self, arranged: Counts, table: Table) -> Floats:
         """Nodes x resamples: Σ count x the table's value."""
-        return spread(block.counts, table, self._shares, self._bin, self._bins)
+        return spread(arranged, table.take(self._order), self._shares, self._bin, self._bins)
 
-    def masses(self, block: Block) -> tuple[Floats, Floats, Floats]:
+    def masses(self, arranged: Counts, ipc: Table) -> tuple[Floats, Floats, Floats]:
         """The controls' weights, the cases' weights and everyone's counts."""
-        both = spread(block.counts, block.weights.ipc, self._shares, self._bin_by_class, 2 * self._bins)
-        return both[: len(self.at)], both[len(self.at) :], self.total(block, self._ones)
+        both = spread(arranged, ipc.take(self._order), self._shares, self._bin_by_class, 2 * self._bins)
+        return both[: len(self.at)], both[len(self.at) :], self.total(arranged, Table.ones(len(arranged)))
 
 
 def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:

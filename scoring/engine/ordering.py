@@ -3,6 +3,7 @@
 import numpy as np
 
 from scoring.data import Floats, Integers
+from scoring.engine.resamples import Counts
 
 
 class Ordering:
@@ -14,7 +15,12 @@ class Ordering:
         self.distinct = self.sorted[is_new]
         self.firsts = np.flatnonzero(is_new)  # where each distinct value starts in `sorted`
         self.rank = np.empty(len(marker), np.int64)  # each subject's place among the distinct values
-        self.rank[self.order] = np.cumsum(is_new) - 1
+        self.sorted_rank = np.cumsum(is_new) - 1
+        self.rank[self.order] = self.sorted_rank
+
+    def arrange(self, counts: Counts) -> Counts:
+        """In the order of the marker. Sums over them then stay in the cache, which repays the copy."""
+        return counts.take(self.order, axis=0)
 
     def quantiles(self, numerators: Integers, denominator: int) -> Floats:
         """R's default quantiles. Whole-number arithmetic keeps one that falls on a subject exactly there."""

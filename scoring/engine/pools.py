@@ -6,6 +6,7 @@ import numpy as np
 
 from scoring.data import Flags, Floats, Integers
 from scoring.engine.nodes import Nodes
+from scoring.engine.sums import add_rows
 
 FEWEST = 10  # subjects in a pool
 
@@ -31,7 +32,7 @@ class Pools:
         return np.isin(below, self._cuts)
 
     def totals(self, by_node: Floats) -> Floats:
-        return np.asarray(np.add.reduceat(by_node, self._firsts))
+        return add_rows(by_node, self._pool, len(self._firsts))
 
     def blur(self, by_node: Floats, subjects: Floats) -> Floats:
         """As if every subject had their pool's mean."""

@@ -67,14 +67,15 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
     for lane in range(len(exists)):
         if not exists[lane] or np.isnan(a0):
             continue
+        own_controls, own_cases = controls[:, lane].copy(), cases[:, lane].copy()
         a, b, da, db = a0 + b0 * centre, b0, 0.0, 0.0
         for _ in range(500):
             g0 = g1 = h0 = h1 = h2 = 0.0
             for k in range(len(x)):
-                u, weight = x[k] - centre, controls[k, lane] + cases[k, lane]
+                u, weight = x[k] - centre, own_controls[k] + own_cases[k]
                 if weight != 0:
                     p = 1 / (1 + np.exp(-(a + da + (b + db) * u)))
-                    residual, information = cases[k, lane] - weight * p, weight * p * (1 - p)
+                    residual, information = own_cases[k] - weight * p, weight * p * (1 - p)
                     g0, g1 = g0 + residual, g1 + residual * u
                     h0, h1, h2 = h0 + information, h1 + information * u, h2 + information * u * u
             if abs(da) + abs(db) * reach > 1 and g0 * da + g1 * db < 0:
@@ -83,7 +84,7 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
             a, b = a + da, b + db
             db = (g1 * h0 - g0 * h1) / (h0 * h2 - h1 * h1) if free else 0.0
             da = (g0 - h1 * db) / h0
-            if abs(da) + abs(db) * reach < 1e-5 * (1 + 1e-3 * abs(b) * reach):  # the error is about its square
+            if abs(da) + abs(db) * reach < 1e-4 * (1 + 1e-3 * abs(b) * reach):  # the error is about its square
                 fits[0, lane], fits[1, lane] = a + da - (b + db) * centre, b + db
                 break
     return fits

@@ -17,43 +17,40 @@ class Roc:
     """Higher markers mean cases. The curve is linear across ties, and takes the top of a vertical step."""
 
     def __init__(self, ordering: Ordering, cohort: Cohort) -> None:
-        self._cohort = cohort
-        self._rising = ordering.order
-        self._falling = ordering.order[::-1].copy()
+        self._order = ordering.order
+        self._is_case = cohort.outcomes.is_case[ordering.order]
         # Neighbouring values that hold only cases, or no case, make one straight piece.
         cases = np.add.reduceat(cohort.case_class[ordering.order], ordering.firsts)
         sizes = np.diff(ordering.firsts, append=len(cohort))
         mixed = (cases > 0) & (cases < sizes)
         corner = np.append(True, mixed[1:] | mixed[:-1] | ((cases[1:] > 0) != (cases[:-1] > 0)))
-        self._bounds = np.append(ordering.firsts[corner], len(cohort))
+        starts = ordering.firsts[corner]
+        self._pieces = np.column_stack([starts, np.append(starts[1:], len(cohort))])
 
-    def __call__(self, block: Block) -> tuple[Floats, Floats]:
+    def __call__(self, block: Block, arranged: Counts) -> tuple[Floats, Floats]:
         """The area, and the sensitivity at each of FALSE_POSITIVE_RATES."""
-        walk = self._falling, len(self._cohort) - self._bounds[::-1], self._cohort.outcomes.is_case
-        totals = block.controls, block.cases
-        return _trace(block.counts, block.weights.ipc, *walk, *totals, FALSE_POSITIVE_RATES)
+        walk = arranged, block.weights.ipc.take(self._order), self._pieces[::-1].copy(), self._is_case
+        return _trace(*walk, block.controls, block.cases, FALSE_POSITIVE_RATES)
 
-    def specificity(self, block: Block, sensitivity: float) -> Floats:
+    def specificity(self, block: Block, arranged: Counts, sensitivity: float) -> Floats:
         """The highest specificity at that sensitivity: the same curve, walked from its other end."""
-        walk = self._rising, self._bounds, ~self._cohort.outcomes.is_case
-        missed = np.array([1 - sensitivity])
-        return np.ravel(_trace(block.counts, block.weights.ipc, *walk, block.cases, block.controls, missed)[1])
+        walk = arranged, block.weights.ipc.take(self._order), self._pieces, ~self._is_case
+        return np.ravel(_trace(*walk, block.cases, block.controls, np.array([1 - sensitivity]))[1])
 
 
 def roc_of_totals(controls: Floats, cases: Floats) -> Floats:
     """The curve of groups of tied subjects, from their weights in rising order of the marker."""
-    weights = np.stack([controls, cases], axis=1).reshape(-1, controls.shape[1]).clip(0)
+    weights = np.stack([controls, cases], axis=1)[::-1].reshape(-1, controls.shape[1]).clip(0)
     rows, totals = np.arange(len(weights)), (weights[::2].sum(axis=0), weights[1::2].sum(axis=0))
-    walk = rows[::-1].copy(), np.arange(0, len(rows) + 1, 2), np.equal(rows % 2, 1)
-    return _trace(np.ones(weights.shape, np.uint8), Table(rows, weights), *walk, *totals, FALSE_POSITIVE_RATES)[1]
+    walk = np.ones(weights.shape, np.uint8), Table(rows, weights), np.column_stack([rows[::2], rows[::2] + 2])
+    return _trace(*walk, np.equal(rows % 2, 1), *totals, FALSE_POSITIVE_RATES)[1]
 
 
 @compiled
 def _trace(
     counts: Counts,
     ipc: Table,
-    order: Integers,
-    bounds: Integers,
+    pieces: Integers,
     goes_up: Flags,
     total_x: Floats,
     total_y: Floats,
@@ -65,9 +62,8 @@ def _trace(
     move = np.zeros((2, width))
     curve = np.ones((len(grid), width))
     point, due = np.zeros(width, np.int64), (grid[0] + ROUNDING) * total_x
-    for piece in range(len(bounds) - 1):
-        for place in range(bounds[piece], bounds[piece + 1]):
-            i = order[place]
+    for piece in range(len(pieces)):
+        for i in range(pieces[piece, 0], pieces[piece, 1]):
             r, axis = row[i], int(goes_up[i])
             if r != ZERO:
                 for b in range(width):

@@ -21,6 +21,9 @@ class Table(NamedTuple):
     def ones(cls, subjects: int) -> "Table":
         return cls(np.zeros(subjects, np.int64), np.ones((1, BLOCK)))
 
+    def take(self, subjects: Integers) -> "Table":
+        return Table(self.row[subjects], self.values)
+
     def point(self) -> Floats:
         """Each subject's value in the block's first resample."""
         return np.where(self.row == ZERO, 0.0, self.values[self.row, 0])
@@ -51,22 +54,28 @@ def weigh(counts: Counts, table: Table, factor: Floats, target: Integers, size: 
 
 
 @compiled
+def add_rows(values: Floats, target: Integers, size: int) -> Floats:
+    """Several times quicker than np.add.reduceat on short runs."""
+    sums = np.zeros((size, values.shape[1]))
+    for i in range(len(values)):
+        t = target[i]
+        for b in range(values.shape[1]):
+            sums[t, b] += values[i, b]
+    return sums
+
+
+@compiled
 def spread(counts: Counts, table: Table, shares: Floats, target: Integers, size: int) -> Floats:
     """As `weigh`, but each class has three rows, among which a subject's mass is shared."""
     row, values = table
-    width = counts.shape[1]
-    first, second, third = np.zeros((size, width)), np.zeros((size, width)), np.zeros((size, width))
+    sums = np.zeros((size, 3 * BLOCK))
     for i in range(len(counts)):
         r, t = row[i], target[i]
         if r != ZERO:
-            p, q, s = shares[i, 0], shares[i, 1], shares[i, 2]
-            for b in range(width):
+            first, second, third = shares[i, 0], shares[i, 1], shares[i, 2]
+            for b in range(counts.shape[1]):
                 mass = counts[i, b] * values[r, b]
-                first[t, b] += mass * p
-                second[t, b] += mass * q
-                third[t, b] += mass * s
-    sums = np.empty((3 * size, width))
-    for t in range(size):
-        for b in range(width):
-            sums[3 * t, b], sums[3 * t + 1, b], sums[3 * t + 2, b] = first[t, b], second[t, b], third[t, b]
-    return sums
+                sums[t, b] += mass * first
+                sums[t, BLOCK + b] += mass * second
+                sums[t, 2 * BLOCK + b] += mass * third
+    return sums.reshape(3 * size, BLOCK)

@@ -19,6 +19,7 @@ from tests.needs import ROOT
 PASSWORD = "a long password"
 SERVICES = yaml.safe_load((ROOT / "docker-compose.yml").read_text())["services"]
 PARTS = ("web", "worker", "background", "scheduler")
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PDF = description_pdf()
 CHALLENGE = """
 slug = "{slug}"

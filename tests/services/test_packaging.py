@@ -36,7 +36,16 @@ def test_an_installed_riskboard_scores_and_runs_the_demo(source, tmp_path):
         uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
         (package,) = tmp_path.glob("*.whl")
     uv("venv", "--python", sys.executable, tmp_path / "venv")
-    uv("pip", "install", "--python", tmp_path / "venv/bin/python", "--constraint", ROOT / "requirements.txt", package)
+    uv(
+        "pip",
+        "install",
+        "--python",
+        tmp_path / "venv/bin/python",
+        "--compile-bytecode",
+        "--constraint",
+        ROOT / "requirements.txt",
+        package,
+    )
 
     with Site(tmp_path / "site", programs=tmp_path / "venv/bin") as site:
         truth_of(cohort()).to_csv(site.folder / "truth.csv")

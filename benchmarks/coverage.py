@@ -1,0 +1,79 @@
+"""Do the intervals cover the true values, and are equally good entries left level with the leader?"""
+
+import numpy as np
+import pandas as pd
+from scipy.special import logit
+from scipy.stats import mannwhitneyu
+from sklearn.linear_model import LogisticRegression
+
+from benchmarks.measuring import heading, row
+from scoring.comparison import compare
+from scoring.data import Floats, Predictions, Truth
+from scoring.kinds import RiskProtocol
+from scoring.metrics import METRICS
+from scoring.ranking import stability
+from scoring.report import Result
+
+POPULATION = 8_000_000
+COHORTS, SUBJECTS = 1000, 4000
+RACES, ENTRIES, RACE_SUBJECTS = 500, 20, 2000
+
+
+def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, list[Floats]]:
+    """Uncensored times and events (about 7% risk, and competing deaths), and a risk for each amount of noise."""
+    random = np.random.default_rng(seed)
+    signal = random.normal(size=n)
+    cancer, death = random.exponential(1 / (0.012 * np.exp(0.8 * signal))), random.exponential(50, n)
+    risks = [1 - np.exp(-0.058 * np.exp(0.7 * (signal + noise * random.normal(size=n)))) for noise in noises]
+    return np.minimum(cancer, death), np.where(cancer < death, 1.0, 2.0), risks
+
+
+def _scored(n: int, noises: list[float], seed: int) -> list[Result]:
+    time, event, risks = _simulate(n, noises, seed)
+    leaves = np.random.default_rng([seed, 1]).exponential(12, n).clip(max=6)  # a third are censored within five years
+    rows = pd.DataFrame(index=range(n))
+    truth = Truth(rows, np.minimum(time, leaves), (event * (time <= leaves)).astype(np.int64), np.ones(n, bool), rows)
+    scorer = RiskProtocol.checked({"seed": seed}).prepare(truth)
+    return [scorer.score(Predictions({5.0: risk}), private=True) for risk in risks]
+
+
+def _true_values(noises: list[float]) -> dict[str, float]:
+    """From a very large population without censoring, by the plain binary formulas."""
+    time, event, (risk, worse) = _simulate(POPULATION, noises, seed=10**6)
+    y, x = (event == 1) & (time <= 5), logit(risk)
+    first, second = (float(mannwhitneyu(r[y], r[~y]).statistic) / y.sum() / (~y).sum() for r in (risk, worse))
+    line = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-9).fit(x[:, None], y)
+    return {
+        "tauc": first,
+        "oe_ratio": y.mean() / risk.mean(),
+        "calibration_slope": line.coef_[0, 0],
+        "difference": first - second,
+    }
+
+
+def run() -> None:
+    noises = [0.5, 0.8]
+    true = _true_values(noises)
+    covered = dict.fromkeys(true, 0)
+    for seed in range(COHORTS):
+        first, second = _scored(SUBJECTS, noises, seed)
+        intervals = {key: (m["lower"], m["upper"]) for key, m in first.report["metrics"].items()}
+        gap = compare(first.draws, second.draws)[0]
+        for key, (lower, upper) in (intervals | {"difference": (gap["lower"], gap["upper"])}).items():
+            if key in true and lower is not None and upper is not None:
+                covered[key] += lower <= true[key] <= upper
+    heading(f"Coverage over {COHORTS:,} cohorts of {SUBJECTS:,}", "quantity", "true value", "coverage")
+    for key, value in true.items():
+        row(key, f"{value:.4f}", f"{covered[key] / COHORTS:.1%}")
+
+    wrong = dict.fromkeys((metric.key for metric in RiskProtocol.rankings()), 0)
+    for seed in range(RACES):
+        results = _scored(RACE_SUBJECTS, [0.5] * ENTRIES, COHORTS + seed)
+        for key in wrong:
+            found = stability(METRICS[key], np.array([result.draws[key] for result in results]))
+            wrong[key] += not all(each and each.level_with_leader for each in found)
+    heading(
+        f"{ENTRIES} equally good entries, {RACES} cohorts of {RACE_SUBJECTS:,}", "ranking", "any told from the leader"
+    )
+    for key, count in wrong.items():
+        row(key, f"{count / RACES:.1%}")

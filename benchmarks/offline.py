@@ -1,0 +1,93 @@
+"""The Python API and the command line."""
+
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks import cohorts, peers
+from benchmarks.measuring import heading, median_seconds, row, whole_process
+from riskboard import demo
+from riskboard.demo import screening
+from riskboard.demo.files import csv_file, result_zip
+from scoring.api import risk_round
+from scoring.metrics import METRICS
+from scoring.ranking import stability
+from tests.cohorts import breasts, predictions_of, truth_of
+
+RISKBOARD = Path(sys.executable).with_name("riskboard")
+
+
+def run() -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        heading("The full report", "cohort", "S", "one more entry", "S ÷ that", "whole process", "S ÷ that", "memory")
+        for label, make in cohorts.SHAPES.items():
+            _full_report(label, make(), folder)
+        heading("Other offline work, for 72,076 subjects unless stated", "what", "time", "memory")
+        _commands(folder)
+        _analyses(folder)
+        draws = np.random.default_rng(0).normal(1, 0.05, (500, 1001))
+        for metric in (METRICS["tauc"], METRICS["calibration_slope"]):
+            taken = median_seconds(partial(stability, metric, draws), 3)
+            row(f"rank stability of 500 entries by {metric.label}", f"{taken:.2f} s", "")
+
+
+def _write(frame: pd.DataFrame, folder: Path, member: str = "risk.csv") -> tuple[Path, Path]:
+    (folder / "truth.csv").write_bytes(csv_file(truth_of(frame)).data)
+    (folder / member).write_bytes(csv_file(predictions_of(frame)).data)
+    (folder / "result.zip").write_bytes(result_zip(predictions_of(frame), member).data)
+    return folder / "truth.csv", folder / "result.zip"
+
+
+def _full_report(label: str, frame: pd.DataFrame, folder: Path) -> None:
+    truth, result = _write(frame, folder)
+    prepared = risk_round(truth)
+    prepared.score(result)
+    entry, s = median_seconds(partial(prepared.score, result)), peers.yardstick(frame)
+    del prepared
+    whole, memory = whole_process([RISKBOARD, "score", "risk", "--truth", truth, "--json", result])
+    row(
+        label,
+        f"{s:.1f} s",
+        f"{entry:.2f} s",
+        f"{s / entry:.0f}",
+        f"{whole:.1f} s",
+        f"{s / whole:.1f}",
+        f"{memory:.0f} MB",
+    )
+
+
+def _timed(label: str, *arguments: object, repeats: int = 3) -> None:
+    taken, memory = whole_process([RISKBOARD, *arguments], repeats)
+    row(label, f"{taken:.2f} s", f"{memory:.0f} MB")
+
+
+def _commands(folder: Path) -> None:
+    _timed("`--help`", "--help", repeats=9)
+    truth, result = _write(breasts(150), folder, "breast.csv")
+    _timed("`score detection`, 300 breasts", "score", "detection", "--truth", truth, result)
+    frame = cohorts.screening()
+    truth, result = _write(frame, folder)
+    (folder / "template.csv").write_bytes(csv_file(frame[["id"]].assign(risk_5=None)).data)
+    score = ("score", "risk", "--truth", truth, result)
+    _timed("`check`", "check", result, "--template", folder / "template.csv")
+    _timed("`score risk --html`", *score, "--html", folder / "report.html")
+    _timed("`score risk --censoring-strata`", *score, "--censoring-strata", "site")
+    _timed("`score risk --censoring-covariates`", *score, "--censoring-covariates", "age,site", repeats=1)
+    if taken := peers.r_packages(folder):
+        row("most of the full report in R", f"{taken:,.0f} s", "")
+
+
+def _analyses(folder: Path) -> None:
+    example, files = screening.example("B", seed=5), []
+    (folder / "truth.csv").write_bytes(csv_file(example.truth).data)
+    for team, table in example.uploads[:8]:
+        files.append(folder / f"{team}.zip")
+        files[-1].write_bytes(result_zip(table, "risk.csv").data)
+    plan = Path(demo.__file__).with_name("risk.toml")
+    arguments = ("analyse", plan, "--truth", folder / "truth.csv", "--out", folder, *files)
+    _timed("`analyse`: the demo’s 15 analyses for 8 entries", *arguments, repeats=1)
