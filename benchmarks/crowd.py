@@ -82,6 +82,7 @@ def _pages(site: Any, another_upload: bytes) -> dict[str, str]:
 def _in_browser(site: Any) -> dict[str, str]:
     """A first visit, with nothing in the browser's cache."""
     with browser_on(site, signed_in=False) as page:
+        page.wait_for_timeout(2000)  # until the browser itself has started
         page.goto(BOARD, wait_until="commit")
         moments = [
             page.wait_for_function(

@@ -19,7 +19,8 @@ def crowd() -> None:
     upload = Submission.objects.values().get()
     for team in real.submission.round.challenge.teams.all():
         draws = {
-            key: v * (random.normal(0.95, 0.02) + random.normal(0, 0.01, len(v))) for key, v in real.draws().items()
+            key: v * (random.normal(0.95, 0.02) + np.append(0, random.normal(0, 0.01, len(v) - 1)))
+            for key, v in real.draws().items()
         }
         metrics = real.summary["metrics"] | {key: summarise(values, "") for key, values in draws.items()}
         own = {"id": None, "team_id": team.pk, "algorithm": "A made-up network with a long name"}

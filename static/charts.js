@@ -86,6 +86,7 @@
   const asked = new URLSearchParams(location.search).getAll("show");
   const stillListed = ticks.filter((tick) => asked.includes(tick.value)).slice(0, MOST_TICKED);
   if (stillListed.length) for (const tick of ticks) tick.checked = stillListed.includes(tick);
+  for (const tick of stillListed) tick.closest("tr").classList.remove("later");
 
   function drawVisible() {
     for (const box of document.querySelectorAll("[data-charts]")) if (!box.closest("details:not([open])")) draw(box);

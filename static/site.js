@@ -51,6 +51,12 @@
   refreshWhileRunning();
   const watched = document.querySelector("[data-watch]");
   if (watched) reloadOnceScored(watched.dataset.watch);
+  document.querySelector("[data-show-all]")?.addEventListener("click", ({ target }) => {
+    const table = document.querySelector(".long");
+    table.classList.replace("long", "tall");
+    table.focus();
+    target.remove();
+  });
   document.addEventListener("submit", (event) => {
     const question = event.target.dataset.confirm;
     if (question && !confirm(question)) event.preventDefault();

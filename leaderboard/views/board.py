@@ -24,6 +24,8 @@ from riskboard.challenges.models import Round
 from riskboard.support.responses import attachment
 from scoring.metrics import METRICS, Metric
 
+ROWS_AT_FIRST = 25  # laying out hundreds would hold up the charts
+
 
 def _asked(request: HttpRequest, round: Round) -> tuple[Sight, Metric]:
     sight = sight_for(request, round)
@@ -92,6 +94,7 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         "lead": _lead(board),
         "setting": first["setting"],
         "observed": observed and figure(METRICS["observed_risk"], observed),
+        "rows_at_first": ROWS_AT_FIRST,
         "most_overlaid": charting.MOST_OVERLAID,
         **{f"{page}_url": address(page, sight, rank_by=metric.key) for page in ("charts", "board_csv", "board_json")},
         "compare_url": address("compare", sight),
