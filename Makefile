@@ -3,17 +3,23 @@ BIN := .venv/bin
 
 .PHONY: install demo test lint benchmarks lock
 
-install: .venv/installed
-
 # uv installs the same packages several times faster than pip.
-.venv/installed: pyproject.toml requirements.txt
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint requirements.txt
+
+.venv/for-use: pyproject.toml requirements.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint requirements.txt --editable '.[dev]'
+	$(BIN)/pip install --quiet --constraint requirements.txt uv
+	$(INSTALL) --editable .
 	touch $@
 
-demo: install
-	$(BIN)/riskboard demo
+.venv/for-development: .venv/for-use
+	$(INSTALL) --editable '.[dev]'
+	touch $@
+
+install: .venv/for-development
+
+demo: .venv/for-use
+	$(BIN)/riskboard demo $(ARGS)
 
 test: install
 	$(BIN)/pytest $(ARGS)

@@ -1,4 +1,4 @@
-"""The calibration curve: loess of pseudo-values on the risk, and the ICI (Austin et al. 2020)."""
+"""The calibration curve: loess of pseudo-values on the risk, and the ICI."""
 
 import numpy as np
 

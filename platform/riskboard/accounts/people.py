@@ -19,5 +19,6 @@ def set_up_account(email: str, password: str | None, **details: object) -> User:
     user, _ = User.objects.update_or_create(email=email.lower(), defaults=details)
     user.set_password(password)
     user.save()
+    user.tokens.all().delete()  # someone else may have signed up under the address
     EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"verified": True, "primary": True})
     return user

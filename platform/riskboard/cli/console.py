@@ -46,5 +46,5 @@ def figures(key: str, values: Mapping[str, Any]) -> list[str]:
 def print_metrics(title: str, metrics: Mapping[str, Mapping[str, Any]]) -> None:
     from scoring.metrics import METRICS
 
-    rows = ([METRICS[key].label, *figures(key, values)] for key, values in metrics.items())
+    rows = ([metric.label, *figures(key, metrics[key])] for key, metric in METRICS.items() if key in metrics)
     print_table(title, ["Metric", "Estimate", "95% interval"], rows)
