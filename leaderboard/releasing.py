@@ -26,10 +26,8 @@ def obstacles(round: Round) -> list[str]:
     waiting = counted.filter(state__in=UNFINISHED).count()
     failed = counted.filter(state=Job.State.FAILED).count()
     unfit = sorted(str(each.submission) for each in counted.filter(state=Job.State.UNFIT))
-    entries, last = (
-        set(Sight(round, None, True).entries().values_list("pk", flat=True)),
-        round.releases.first(),
-    )
+    entries = set(Sight(round, None, True).entries().values_list("pk", flat=True))
+    last = round.releases.first()
     found = {
         "The round has not closed yet.": round.phase not in ("closed", "released"),
         f"Counted submissions still to be scored: {waiting}.": waiting,

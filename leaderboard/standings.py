@@ -51,6 +51,10 @@ class Board:
     def level_with_leader(self) -> list[Row]:
         return [row for row in self.ranked[1:] if row.stability and row.stability.level_with_leader]
 
+    @property
+    def lead_is_clear(self) -> bool:
+        return all(row.stability and row.stability.level_with_leader is False for row in self.ranked[1:] if row.rank)
+
 
 def remembered(key: str, build: Callable[[], Value]) -> Value:
     """Keys hold the round's revision, so nothing goes stale. One thread builds while the others wait."""

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from leaderboard.api import rounds, submissions
-from leaderboard.views import analyses, board, entries, organising, truth
+from leaderboard.views import analyses, board, comparing, entries, organising, truth
 from riskboard.challenges.urls import API_ROUND, ORGANISE, ORGANISE_ROUND, ROUND
 from riskboard.support.serializers import with_token
 
@@ -13,8 +13,8 @@ urlpatterns = [
     path(f"{ROUND}leaderboard.csv", board.board_csv, name="board_csv"),
     path(f"{ROUND}leaderboard.json", board.board_json, name="board_json"),
     path(f"{ROUND}manifest.json", board.manifest, name="manifest"),
-    path(f"{ROUND}compare/", entries.compare, name="compare"),
-    path(f"{ROUND}record/", entries.record, name="record"),
+    path(f"{ROUND}compare/", comparing.compare, name="compare"),
+    path(f"{ROUND}record/", board.record, name="record"),
     path(f"{ROUND}history/", entries.history, name="history"),
     path(SUBMISSION, entries.submission, name="submission"),
     path(f"{SUBMISSION}result.zip", entries.result_file, name="result_file"),

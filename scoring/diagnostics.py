@@ -7,8 +7,9 @@ import numpy as np
 from scoring.covariates import MOST_CATEGORIES, categories, is_numeric
 from scoring.data import Flags, Truth
 from scoring.engine.lifetable import LifeTable, incidence_from, inverse_censoring
-from scoring.kinds.base import Protocol, Scorer
+from scoring.kinds.base import Protocol
 from scoring.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
+from scoring.scorer import Scorer
 
 CURVE_POINTS = 61
 

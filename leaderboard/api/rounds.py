@@ -31,10 +31,8 @@ def leaderboard(request: Request, /, **address: Any) -> HttpResponseBase:
 @api_view()
 def compare(request: Request, /, **address: Any) -> Response:
     """a − b on every ranking metric, from the resamples that they share."""
-    sight, pair = (
-        sight_for(request, find_round(request.user, **address)),
-        {name: request.GET.get(name, "") for name in "ab"},
-    )
+    sight = sight_for(request, find_round(request.user, **address))
+    pair = {name: request.GET.get(name, "") for name in "ab"}
     if not all(pair.values()):
         raise Refusal("Give two submissions’ ids, as a and b.")
     gaps = differences(sight, *chosen_evaluations(sight, list(pair.values())))

@@ -16,7 +16,7 @@ from leaderboard.entries import Entry, entries_of, find_entry
 from leaderboard.visibility import sight_of
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import find_round
-from riskboard.submissions.accepting import share_description
+from riskboard.submissions.amending import share_description
 from riskboard.submissions.forms import UploadForm
 from riskboard.submissions.models import NEWEST_FIRST
 from riskboard.submissions.views.uploading import submit_form, takes_a_submission

@@ -1,30 +1,24 @@
 """The leaderboard page, with its charts and exports."""
 
 import json
-from typing import Any
 
 from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
-from django.template.loader import render_to_string
-from django.urls import reverse
 from django.utils.cache import patch_vary_headers
-from django.utils.safestring import mark_safe
 from django.utils.text import compress_string
 
 from leaderboard import charting, exporting
 from leaderboard.documents.spreadsheet import csv_bytes
-from leaderboard.figures.chart import Chart, Series
-from leaderboard.standings import Board, Row, board_of, ranking_metric, remembered
-from leaderboard.views.addresses import address, sight_for
-from leaderboard.views.cells import figure, rank_cell, share
+from leaderboard.figures.chart import Chart
+from leaderboard.standings import board_of, ranking_metric, remembered
+from leaderboard.views.addresses import sight_for
+from leaderboard.views.results import results
 from leaderboard.visibility import Sight
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
 from riskboard.support.responses import attachment
-from scoring.metrics import METRICS, Metric
-
-ROWS_AT_FIRST = 25  # laying out hundreds would hold up the charts
+from scoring.metrics import Metric
 
 
 def _asked(request: HttpRequest, round: Round) -> tuple[Sight, Metric]:
@@ -47,69 +41,6 @@ def leaderboard(request: HttpRequest, round: Round) -> HttpResponse:
     response = HttpResponse(packed, headers={"Content-Encoding": "gzip"})
     patch_vary_headers(response, ["Accept-Encoding"])
     return response
-
-
-def results(sight: Sight, metric: Metric) -> str:
-    """All of the page that is the same for a whole audience."""
-
-    def build() -> str:
-        board = board_of(sight, metric)
-        return render_to_string("leaderboard/results.html", _context(sight, board)) if board.rows else ""
-
-    return mark_safe(remembered(f"results:{sight.cache_key}:{metric.key}", build))
-
-
-def _context(sight: Sight, board: Board) -> dict[str, Any]:
-    assert sight.version
-    protocol, metric, first = sight.version.protocol, board.metric, board.rows[0].report
-    columns = [metric, *(m for m in protocol.metrics if m != metric and m.key != "observed_risk")]
-    overlaid, release = (
-        charting.overlaid_at_first(board),
-        f"?release={sight.release.number}" if sight.release else "",
-    )
-
-    def line(row: Row) -> dict[str, Any]:
-        cells = [figure(m, row.report["metrics"][m.key]).cell() for m in columns]
-        cells.insert(1, rank_cell(row.stability))
-        return {
-            "row": row,
-            "url": reverse("submission", args=[row.submission]) + release,
-            "cells": mark_safe("".join(cells)),
-            "colour": Series(row.name, row.report, row.look).colour,
-            "first_share": row.stability and share(row.stability.first_share),
-            "is_overlaid": row.submission in overlaid,
-        }
-
-    leader = board.ranked[0] if board.ranked and board.ranked[0].rank else None
-    observed = first["metrics"].get("observed_risk")
-    return {
-        "sight": sight,
-        "board": board,
-        "protocol": protocol,
-        "columns": columns,
-        "lines": [line(row) for row in board.rows],
-        "explained": [METRICS[key] for key in dict.fromkeys([metric.key, *protocol.tradeoff])][:2],
-        "rankings": [(m, address("leaderboard", sight, rank_by=m.key)) for m in protocol.rankings()],
-        "leader": leader and line(leader) | {"figure": figure(metric, leader.report["metrics"][metric.key])},
-        "lead": _lead(board),
-        "setting": first["setting"],
-        "observed": observed and figure(METRICS["observed_risk"], observed),
-        "rows_at_first": ROWS_AT_FIRST,
-        "most_overlaid": charting.MOST_OVERLAID,
-        **{f"{page}_url": address(page, sight, rank_by=metric.key) for page in ("charts", "board_csv", "board_json")},
-        "compare_url": address("compare", sight),
-    }
-
-
-def _lead(board: Board) -> object:
-    """The paired difference, turned so that a positive number is a lead."""
-    gap = board.lead
-    if not gap or gap["estimate"] is None:
-        return None
-    if board.metric.higher_is_better:
-        return figure(board.metric, gap)
-    turned = [None if value is None else -value for value in (gap["estimate"], gap["upper"], gap["lower"])]
-    return figure(board.metric, dict(zip(("estimate", "lower", "upper"), turned, strict=True)))
 
 
 def _charts(request: HttpRequest, sight: Sight, metric: Metric) -> list[Chart]:
@@ -148,6 +79,13 @@ def board_json(request: HttpRequest, round: Round) -> HttpResponse:
         lambda: _json(exporting.board_json(sight, board_of(sight, metric))).content,
     )
     return HttpResponse(text, content_type="application/json")
+
+
+@in_challenge
+def record(request: HttpRequest, round: Round) -> HttpResponse:
+    """What was fixed in advance, and every change since."""
+    context = {"challenge": round.challenge, "round": round, "releases": round.releases.defer("manifest")}
+    return render(request, "leaderboard/record.html", context)
 
 
 @in_challenge

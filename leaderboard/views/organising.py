@@ -10,7 +10,7 @@ from leaderboard.exporting import round_archive
 from leaderboard.releasing import obstacles, release_round
 from leaderboard.standings import ranking_metric, remembered
 from leaderboard.views.addresses import sight_for
-from leaderboard.views.board import results
+from leaderboard.views.results import results
 from leaderboard.visibility import Sight, sight_of
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import organisers_only

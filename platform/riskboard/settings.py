@@ -54,7 +54,6 @@ INSTALLED_APPS = [
     "drf_spectacular",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",

@@ -10,9 +10,9 @@ from scoring.cox import CoxModel, fit_cox
 from scoring.data import Flags, Floats
 from scoring.engine.markers import measure_area
 from scoring.engine.recalibration import CLIP
-from scoring.kinds.base import Scorer
 from scoring.refusal import Refusal
 from scoring.report import Estimate, summarise
+from scoring.scorer import Scorer
 
 FOLDS = 5
 Z_95 = 1.959963984540054

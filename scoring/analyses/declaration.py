@@ -8,7 +8,8 @@ from pydantic import Field, PositiveInt, model_validator
 
 from scoring.covariates import categories, column, matching, numbers
 from scoring.data import Truth
-from scoring.kinds.base import Declaration, Protocol
+from scoring.declaration import Declaration
+from scoring.kinds.base import Protocol
 from scoring.outcomes import CASE, CENSORED
 from scoring.refusal import Refusal
 

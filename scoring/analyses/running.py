@@ -10,10 +10,11 @@ from scoring.analyses.declaration import Analysis
 from scoring.comparison import Difference, Draws, difference
 from scoring.covariates import numbers
 from scoring.data import Predictions, Truth
-from scoring.kinds.base import Protocol, Scorer
+from scoring.kinds.base import Protocol
 from scoring.metrics import METRICS
 from scoring.refusal import Refusal
 from scoring.report import FORMAT, Report, Setting
+from scoring.scorer import Scorer
 
 
 class EntryResult(TypedDict):

@@ -55,7 +55,7 @@ def _levels(ordering: Ordering, is_case: Flags, pool: Integers) -> tuple[Integer
     below = np.cumsum(members) - members
     level = np.searchsorted(np.unique(below[cases > 0]), below, "right")
     tied = (cases > 0) & (members > 0) & (np.diff(ordering.firsts, append=len(is_case)) > 1)
-    return level[ordering.rank], (np.cumsum(tied) * tied)[ordering.rank]
+    return level[ordering.rank], np.where(tied, np.cumsum(tied, dtype=np.int64), 0)[ordering.rank]
 
 
 @compiled

@@ -1,58 +1,22 @@
 """What every kind of challenge must say. The site asks a protocol and never branches on its kind."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import Field, model_validator
 
 from scoring.data import Flags, Predictions, Track, Truth
+from scoring.declaration import Declaration
 from scoring.engine.censoring import Censoring, KaplanMeier
-from scoring.engine.cohort import Cohort
 from scoring.engine.markers import Estimates
-from scoring.engine.resamples import Resamples
-from scoring.metrics import METRICS, Metric
+from scoring.metrics import Metric
 from scoring.outcomes import Outcomes
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.refusal import Refusal
-from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, exact, summarise, trace
-
-
-class Declaration(BaseModel):
-    """Settings that organisers write, in a form or in TOML. Titles and descriptions label the form."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    @classmethod
-    def checked(cls, values: dict[str, Any]) -> Self:
-        try:
-            return cls.model_validate(values)
-        except ValidationError as error:
-            causes = (
-                ": ".join(
-                    [
-                        *filter(None, [".".join(p for p in fault["loc"] if isinstance(p, str))]),
-                        fault["msg"].removeprefix("Value error, "),
-                    ]
-                )
-                for fault in error.errors()
-            )
-            raise Refusal(*causes) from None
-
-    def shown(self, name: str) -> str:
-        value = getattr(self, name)
-        if isinstance(value, dict):
-            return ", ".join(f"{key} = {item}" for key, item in value.items()) or "none"
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        items = value if isinstance(value, tuple) else [] if value is None else [value]
-        return ", ".join(str(item).removesuffix(".0") for item in items) or "none"
-
-    def stated(self) -> list[tuple[str, str]]:
-        """Each setting's title and value."""
-        return [(field.title or name, self.shown(name)) for name, field in type(self).model_fields.items()]
+from scoring.scorer import Scorer
 
 
 class EventCode(NamedTuple):
@@ -119,7 +83,7 @@ class Protocol(Declaration, ABC):
         """Why these subjects cannot be evaluated; empty if they can."""
 
     @abstractmethod
-    def estimate(self, scorer: "Scorer", predictions: Predictions) -> Estimates: ...
+    def estimate(self, scorer: Scorer, predictions: Predictions) -> Estimates: ...
 
     @abstractmethod
     def wording(self, truth: Truth) -> tuple[str, str]:
@@ -176,7 +140,7 @@ class Protocol(Declaration, ABC):
     def with_horizons_of(self, predictions: Predictions) -> Self:
         return self
 
-    def prepare(self, truth: Truth) -> "Scorer":
+    def prepare(self, truth: Truth) -> Scorer:
         if causes := self.implausible(truth):
             raise Refusal(*causes)
         return Scorer(self, truth)
@@ -200,59 +164,3 @@ class Protocol(Declaration, ABC):
             f"{self.replicates:,} bootstrap resamples of {self.unit} (seed {self.seed}). All entries share the "
             "same resamples, so differences between them are paired."
         )
-
-
-class Scorer:
-    """A round prepared for scoring. Keep it: what entries have in common is computed once."""
-
-    def __init__(self, protocol: Protocol, truth: Truth, population: str = "The primary analysis") -> None:
-        self.protocol = protocol
-        self._rows = np.flatnonzero(protocol.selects(truth))
-        self.truth = truth.take(self._rows)
-        if causes := protocol.unevaluable(self.truth):
-            raise Refusal(*causes)
-        self._resamples = Resamples(len(self.truth), protocol.replicates, protocol.seed)
-        self._cohorts: dict[float, Cohort] = {}
-        self.cohort = self.cohort_for(protocol.outcomes(self.truth))
-        outcome, estimator = protocol.wording(self.truth)
-        horizon, landmark = protocol.timing()
-        self.setting = Setting(
-            population=population,
-            outcome=outcome,
-            estimator=estimator,
-            horizon=horizon,
-            landmark=landmark,
-            subjects=len(self.truth),
-            cases=int(self.cohort.outcomes.is_case.sum()),
-            replicates=protocol.replicates,
-            seed=protocol.seed,
-        )
-
-    def cohort_for(self, outcomes: Outcomes) -> Cohort:
-        """The same subjects and resamples, seen at the horizon of `outcomes`."""
-        if outcomes.horizon not in self._cohorts:
-            censoring = self.protocol.censoring(self.truth, outcomes)
-            self._cohorts[outcomes.horizon] = Cohort(outcomes, censoring, self._resamples)
-        return self._cohorts[outcomes.horizon]
-
-    def select(self, predictions: Predictions) -> Predictions:
-        return predictions.take(self._rows)
-
-    def score(self, predictions: Predictions, *, private: bool = False) -> Result:
-        """`predictions` cover the whole truth, in its order.
-
-        A private report cannot be published, and so uses every horizon that the entry gives.
-        """
-        protocol = self.protocol.with_horizons_of(predictions) if private else self.protocol
-        values, axes = protocol.estimate(self, self.select(predictions))
-        draws = {metric.key: values[metric.key] for metric in protocol.all_metrics if metric.key in values}
-        report = Report(
-            format=FORMAT,
-            scoring_version=SCORING_VERSION,
-            setting=self.setting,
-            metrics={key: summarise(draws[key], METRICS[key].why_undefined) for key in draws},
-            curves={key: trace(axis, values[key]) for key, axis in axes.items() if key not in draws},
-        )
-        for key in draws.keys() & axes.keys():
-            report["metrics"][key]["grid"] = axes[key].x.tolist()
-        return Result(exact(report) if private else report, draws, predictions.notes)

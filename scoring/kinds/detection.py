@@ -8,12 +8,13 @@ from pydantic import Field
 
 from scoring.data import Predictions, Track, Truth
 from scoring.engine.markers import Estimates, measure_detection
-from scoring.kinds.base import Protocol, Scorer
+from scoring.kinds.base import Protocol
 from scoring.metrics import DETECTION_METRICS, Metric
 from scoring.outcomes import CASE, CENSORED, COMPETING, Outcomes
 from scoring.reading import detection as reader
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
+from scoring.scorer import Scorer
 
 
 class DetectionProtocol(Protocol):

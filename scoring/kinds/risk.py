@@ -12,7 +12,7 @@ from scoring.data import Flags, Predictions, Track, Truth
 from scoring.engine.censoring import Censoring, KaplanMeier
 from scoring.engine.markers import Estimates, measure_brier, measure_risk, measure_score
 from scoring.kinds import risk_wording
-from scoring.kinds.base import EventCode, Protocol, Scorer
+from scoring.kinds.base import EventCode, Protocol
 from scoring.metrics import RISK_METRICS, Metric
 from scoring.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
 from scoring.reading import risk as reader
@@ -20,6 +20,7 @@ from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.refusal import Refusal
 from scoring.report import Axis
+from scoring.scorer import Scorer
 
 Years = Annotated[float, Field(gt=0, le=100)]
 MOST_CODES = 30

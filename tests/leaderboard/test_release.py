@@ -10,7 +10,8 @@ from leaderboard.models import Release
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.cli import app
 from riskboard.submissions import evaluating, revising
-from riskboard.submissions.accepting import add_reference, set_aside
+from riskboard.submissions.accepting import add_reference
+from riskboard.submissions.amending import set_aside
 from riskboard.submissions.models import Evaluation, Job
 from riskboard.support.errors import Conflict
 from scoring.manifest import commitment

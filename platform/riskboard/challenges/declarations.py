@@ -6,7 +6,8 @@ from typing import Any, Literal, get_args, get_origin
 from django import forms
 from pydantic.fields import FieldInfo
 
-from scoring.kinds.base import Declaration, Protocol
+from scoring.declaration import Declaration
+from scoring.kinds.base import Protocol
 
 
 class ListField(forms.CharField):

@@ -18,7 +18,7 @@ DataDir = Annotated[Path, Option(envvar="RISKBOARD_DATA_DIR", help="Holds the da
 Host = Annotated[str, Option(envvar="RISKBOARD_HOST", help="The address to listen on.")]
 Port = Annotated[int, Option(envvar="RISKBOARD_PORT")]
 DATA_DIR, LOOPBACK = Path(startup.DEFAULT_DATA_DIR), "127.0.0.1"
-WEB_THREADS = 4
+WEB_THREADS = 12
 
 
 def serve(port: Port = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK) -> None:

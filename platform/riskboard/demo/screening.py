@@ -53,10 +53,8 @@ def example(prefix: str, seed: int, subjects: int = SUBJECTS) -> Example:
 
 def _follow(random: np.random.Generator, hazard: Floats, age: Floats) -> pd.DataFrame:
     n = len(age)
-    cancer, death = (
-        random.exponential(1 / hazard),
-        random.exponential(1 / (0.006 * np.exp(0.08 * (age - 60)))),
-    )
+    cancer = random.exponential(1 / hazard)
+    death = random.exponential(1 / (0.006 * np.exp(0.08 * (age - 60))))
     leaving = np.minimum(random.exponential(1 / (0.025 * np.exp(0.04 * (age - 60)))), random.uniform(4.5, 8, n))
     first = np.argmin([leaving, cancer, death], axis=0)
     event = np.choose(first, [0, np.where(random.random(n) < 0.8, INVASIVE, DCIS), DEATH])

@@ -98,10 +98,8 @@ def _create_people() -> dict[str, Any]:
 
 @transaction.atomic
 def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
-    plan, organiser = (
-        read_plan(Path(__file__).with_name(f"{slug}.toml")),
-        User.objects.get(email=_email("organiser")),
-    )
+    plan = read_plan(Path(__file__).with_name(f"{slug}.toml"))
+    organiser = User.objects.get(email=_email("organiser"))
     challenge = Challenge(kind=plan.protocol.kind, settings=plan.protocol.model_dump(), **plan.rest)
     setup.create_challenge(challenge, [organiser], organiser)
     today = timezone.now().replace(minute=0, second=0, microsecond=0)

@@ -1,6 +1,7 @@
 """Accepting an upload: once this returns, it is on disk and in the queue."""
 
 import logging
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -10,12 +11,11 @@ from zoneinfo import ZoneInfo
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
-from riskboard.challenges.changes import locked, organising, record, record_publicly, require_organiser
+from riskboard.challenges.changes import locked, organising, record, require_organiser
 from riskboard.challenges.models import Round, RoundVersion
-from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Job, Submission
+from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
 from riskboard.support import storage
 from riskboard.support.errors import Forbidden
 from riskboard.support.limits import count_attempt
@@ -33,6 +33,8 @@ from scoring.refusal import Refusal
 ATTEMPTS_A_MINUTE = 60
 LONGEST_CHECK = timedelta(minutes=2)
 
+# The web server has many threads, so that an upload's time is taken at once. Only the checks queue.
+_checking = threading.Semaphore(2)
 log = logging.getLogger(__name__)
 
 
@@ -49,7 +51,8 @@ def submit(round: Round, user: User, result: Source, description: Source, **deta
     try:
         other = round.sibling()
         roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
-        predictions = check_upload(version.protocol, roster, result, description)
+        with _checking:
+            predictions = check_upload(version.protocol, roster, result, description)
         submission = _draft(version, predictions, received_at, team=team, sender=user, **details)
         with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
             if team_of(round.challenge, user) != team:
@@ -91,36 +94,6 @@ def add_reference(round: Round, by: User | None, name: str, result: Source) -> S
         record(round.challenge, by, f"Added the reference entry “{name}” to the {round}.")
         _enqueue(round, submission)
     return submission
-
-
-def set_aside(submission: Submission, by: User, reason: str) -> None:
-    """It no longer counts, and the team's upload before it does. Its files are kept."""
-    round = submission.round
-    with organising(round.challenge, by, round):
-        record_publicly(
-            round, by, f"Set aside an upload of {submission}, from {in_utc(submission.received_at)}.", reason
-        )
-        submission.set_aside_for = reason
-        submission.save(update_fields=["set_aside_for"])
-        if submission.team:  # an earlier upload that no longer fits the round cannot take its place
-            unfit = {"evaluations__version": round.version, "evaluations__state": Job.State.UNFIT}
-            submission.team.submissions.filter(set_aside_for="", **unfit).update(set_aside_for=reason)
-        if submission.team:
-            body = f"The organisers have set aside one of your uploads: {reason}"
-            mail.post(
-                submission.team.addresses(),
-                f"Your entry in {round.challenge}",
-                body,
-                submission.get_absolute_url(),
-            )
-
-
-def share_description(submission: Submission, by: User, public: bool) -> None:
-    """The PDF holds contact details, so the choice is the team's alone."""
-    if team_of(submission.round.challenge, by) != submission.team:
-        raise Forbidden("Only the team decides who sees its description.")
-    submission.description_is_public = public
-    submission.save(update_fields=["description_is_public"])
 
 
 def _draft(version: RoundVersion, predictions: Predictions, moment: datetime, **fields: Any) -> Submission:
@@ -173,10 +146,8 @@ def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
 def _require_quota(round: Round, team: Team, moment: datetime) -> None:
     zone = round.challenge.time_zone
     midnight = moment.astimezone(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0)
-    if (
-        round.daily_limit
-        and round.submissions.filter(team=team, received_at__gte=midnight).count() >= round.daily_limit
-    ):
+    today = round.submissions.filter(team=team, received_at__gte=midnight)
+    if round.daily_limit and today.count() >= round.daily_limit:
         raise Refusal(
             f"Your team has reached the daily limit of {round.daily_limit}. It starts again at midnight, {zone}."
         )

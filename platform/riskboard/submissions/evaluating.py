@@ -12,14 +12,15 @@ from riskboard.challenges import truths
 from riskboard.challenges.changes import locked, organising, record
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.submissions import jobs
+from riskboard.submissions.amending import tell_team
 from riskboard.submissions.models import Evaluation, Job, Submission
 from riskboard.support import storage
 from riskboard.support.waking import SCORING, wake
 from scoring.carrying import Unfit, carry_over
 from scoring.data import Predictions, Track
-from scoring.kinds.base import Scorer
 from scoring.reading.source import Source
 from scoring.report import SCORING_VERSION
+from scoring.scorer import Scorer
 
 UPLOAD_AGAIN = "Upload again or, if the round has closed, ask the organisers."
 
@@ -86,14 +87,8 @@ def _conclude(evaluation: Evaluation, state: Job.State, **results: object) -> No
         if not jobs.finish(evaluation, state, **results):
             return
         round.touch()
-        if state == Job.State.UNFIT and submission.team and round.submissions.counted().contains(submission):
-            body = f"{results['problem']} {UPLOAD_AGAIN}"
-            mail.post(
-                submission.team.addresses(),
-                f"Your entry in {round.challenge}",
-                body,
-                submission.get_absolute_url(),
-            )
+        if state == Job.State.UNFIT and round.submissions.counted().contains(submission):
+            tell_team(submission, f"{results['problem']} {UPLOAD_AGAIN}")
     log.info("Finished %s, %s", evaluation, evaluation.version)
 
 

@@ -17,7 +17,7 @@ from riskboard.challenges.truths import stage_truth
 from riskboard.submissions.accepting import add_reference
 from riskboard.submissions.revising import revise
 from scoring.analyses.plan import read_plan
-from scoring.kinds.base import Declaration
+from scoring.declaration import Declaration
 from scoring.reading.source import Source
 from scoring.refusal import Refusal
 

@@ -51,10 +51,8 @@ def join(challenge: Challenge, user: User) -> Participant:
         if is_new:
             record(challenge, user, "Joined and accepted the terms.")
         if is_new and challenge.needs_approval:
-            subject, path = (
-                f"Someone asks to join {challenge}",
-                reverse("participants", args=[challenge.slug]),
-            )
+            subject = f"Someone asks to join {challenge}"
+            path = reverse("participants", args=[challenge.slug])
             mail.post(challenge.organiser_addresses(), subject, f"{user} waits for your approval.", path)
         return participant
 

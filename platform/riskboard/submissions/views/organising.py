@@ -11,7 +11,7 @@ from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import organisers_only
 from riskboard.challenges.models import Challenge, Round
 from riskboard.challenges.views.organising import form_page, saved
-from riskboard.submissions import accepting, forms, jobs
+from riskboard.submissions import accepting, amending, forms, jobs
 from riskboard.submissions.evaluating import retry_failed
 from riskboard.submissions.models import NEWEST_FIRST, UNFINISHED, Evaluation, Job
 from riskboard.submissions.revising import revise
@@ -81,7 +81,7 @@ def retry(request: HttpRequest, round: Round) -> HttpResponse:
 def set_aside(request: HttpRequest, round: Round, key: str) -> HttpResponse:
     submission, form = get_object_or_404(round.submissions, key=key), bound(request, forms.SetAsideForm)
     if form.is_valid():
-        accepting.set_aside(submission, signed_in(request), form.cleaned_data["reason"])
+        amending.set_aside(submission, signed_in(request), form.cleaned_data["reason"])
         return redirect("all_submissions", *round.address)
     lead = "It will no longer count, and the team’s upload before it will. This cannot be undone."
     return form_page(request, round.challenge, form, f"Set aside an upload of {submission}", lead)
