@@ -25,7 +25,7 @@ TRACK_NAMES = {Track.PRIMARY: "", Track.SHORTER: " (shorter horizons)", Track.SC
 
 def counted_entries(round: Round) -> list[list[str | int]]:
     counted = round.submissions.counted().select_related("team").order_by("team__name", "track", "pk")
-    return [[f"{each}{TRACK_NAMES[Track(each.track)]}", each.pk] for each in counted]
+    return [[f"{each}{TRACK_NAMES[Track(each.track)] if each.team else ' (reference)'}", each.pk] for each in counted]
 
 
 def start_analyses(round: Round, by: User | None) -> None:

@@ -29,7 +29,7 @@ def diagnose(protocol: Protocol, truth: Truth) -> Diagnostics:
         f"{protocol.unit.capitalize()} in the file": f"{len(truth):,}",
         "In the primary analysis": f"{len(outcomes):,}",
         f"Cases ({scorer.setting['outcome']})": f"{outcomes.count(CASE):,}",
-        "Controls": f"{outcomes.is_control.sum():,}",
+        "Controls, any competing events included": f"{outcomes.is_control.sum():,}",
     }
     follow_up, curve = [], []
     if horizon is not None:
@@ -47,7 +47,7 @@ def _censoring_facts(scorer: Scorer, horizon: float) -> dict[str, str]:
         "Competing events before the horizon": f"{outcomes.count(COMPETING):,}",
         "Censored before the horizon": f"{outcomes.count(CENSORED):,}",
         "Follow-up, median and longest": f"{np.median(years):.1f} and {years.max():.1f} years",
-        "Observed risk": f"{weight[outcomes.is_case].sum() / len(weight):.2%}",
+        "Observed risk": f"{weight[outcomes.is_case].sum() / len(weight):.4f}",
         "Uncensored at the horizon, G": " to ".join(sorted({f"{uncensored.min():.3f}", f"{uncensored.max():.3f}"})),
         "Largest weights": ", ".join(f"{w:.3f}" for w in np.unique(weight[weight > 0].round(3))[:-4:-1]),
         "Effective sample size": f"{weight.sum() ** 2 / (weight**2).sum():,.0f}",

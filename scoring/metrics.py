@@ -57,13 +57,15 @@ class Metric:
         """Smaller is better. Rounded, so that sums that differ only by their order count as equal."""
         return np.round(-values if self.higher_is_better else self.quantity(values), 12)
 
+    def decimals_of(self, value: float) -> int:
+        """Never more digits than are published, or the rest would show as zeros."""
+        digits_before_point = math.floor(math.log10(abs(value))) + 1 if value else 0
+        return max(min(self.decimals, DIGITS - digits_before_point), 0)
+
     def show(self, value: float | None) -> str:
         if value is None:
             return "–"
-        # Never more digits than are published, or the rest would show as zeros.
-        digits_before_point = math.floor(math.log10(abs(value))) + 1 if value else 0
-        decimals = max(min(self.decimals, DIGITS - digits_before_point), 0)
-        text = f"{value:z.{decimals}f}" if digits_before_point < 7 else f"{value:.3g}"
+        text = f"{value:z.{self.decimals_of(value)}f}" if abs(value) < 1e6 else f"{value:.3g}"
         return text.replace("-", "−")
 
 
@@ -71,8 +73,8 @@ RISK_METRICS = (
     Metric(
         "tauc",
         "tAUC",
-        "The chance that someone who has the outcome by the horizon was given a higher risk than someone "
-        "who does not: 0.5 is a coin toss and 1 is perfect.",
+        "The time-dependent AUC: the chance that someone who has the outcome in the period predicted was given a "
+        "higher risk than someone who does not. 0.5 is a coin toss and 1 is perfect.",
         Best.HIGHEST,
     ),
     Metric(

@@ -4,7 +4,7 @@
     responsive: true,
     displaylogo: false,
     showSendToCloud: false, // its button would upload the chart's data to Plotly
-    modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
+    modeBarButtons: [["zoom2d", "pan2d", "autoScale2d", "resetScale2d"]],
   };
   const plotlyLoaded = new Promise((resolve) => document.addEventListener("DOMContentLoaded", resolve));
   const touch = matchMedia("(pointer: coarse)");
@@ -21,7 +21,7 @@
     for (const axis of [layout.xaxis, layout.yaxis]) Object.assign(axis, { gridcolor: colour("line"), ticklabelstandoff: 4 });
     const keys = chart.data.filter((trace) => trace.name && trace.showlegend !== false).length;
     return {
-      height: 350 + 20 * Math.ceil(keys / Math.max(1, Math.floor(width / 200))),
+      height: (layout.yaxis.scaleanchor && width > 480 ? 430 : 350) + 20 * Math.ceil(keys / Math.max(1, Math.floor(width / 200))),
       margin: { l: 10, r: 16, t: 22, b: 10 },
       font: { family: getComputedStyle(document.body).fontFamily, size: width < 420 ? 11 : 12, color: colour("ink") },
       paper_bgcolor: colour("surface"),

@@ -46,6 +46,10 @@
     }
   }
 
+  const zones = document.querySelector("form:not(:has(.errorlist)) [data-own-zone]");
+  const ownZone = formats.minutes.resolvedOptions().timeZone;
+  if (zones && [...zones.options].some((zone) => zone.value === ownZone)) zones.value = ownZone;
+
   showTimes();
   setInterval(showTimes, 10000);
   refreshWhileRunning();

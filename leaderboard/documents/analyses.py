@@ -15,17 +15,17 @@ from scoring.metrics import METRICS
 MOST_OVERLAID = 10
 
 
-def analyses_document(title: str, protocol: Protocol, truth: Diagnostics, results: Sequence[AnalysisResult]) -> str:
-    looks: dict[str, int] = {}
-    body = fragment(
-        "analyses.html",
-        title=title,
-        protocol=protocol,
-        truth=diagnostics_section(truth),
-        results=results,
-        sections=[analysis_section(protocol, result, looks) for result in results],
-    )
-    return document(title, body)
+def analyses_document(
+    title: str,
+    note: str,
+    protocol: Protocol,
+    truth: Diagnostics,
+    results: Sequence[AnalysisResult],
+    names: Sequence[str],
+) -> str:
+    sections = [analysis_section(protocol, result, names) for result in results]
+    parts = {"truth": diagnostics_section(truth), "results": results, "sections": sections}
+    return document(title, fragment("analyses.html", title=title, note=note, protocol=protocol, **parts))
 
 
 def diagnostics_section(truth: Diagnostics) -> str:
@@ -33,21 +33,22 @@ def diagnostics_section(truth: Diagnostics) -> str:
     return fragment("diagnostics.html", truth=truth, charts=charts)
 
 
-def analysis_section(protocol: Protocol, result: AnalysisResult, looks: dict[str, int]) -> str:
-    """`looks` gains each new name, so that an entry keeps its colour from one analysis to the next."""
+def analysis_section(protocol: Protocol, result: AnalysisResult, names: Sequence[str]) -> str:
+    """`names` are all the entries', whose order gives each its colour in every analysis."""
     groups: list[dict[str, Any]] = []
     for group in result["groups"]:
-        series = [Series(e["name"], e["report"], looks.setdefault(e["name"], len(looks))) for e in group["entries"]]
+        series = [Series(e["name"], e["report"], names.index(e["name"])) for e in group["entries"]]
         groups.append({**group, "series": series, "charts": curve_charts(protocol, series[:MOST_OVERLAID])})
     return fragment("analysis.html", result=result, groups=groups, forests=_forests(protocol, groups))
 
 
 def _forests(protocol: Protocol, groups: list[dict[str, Any]]) -> list[Chart]:
     """An entry's subgroups stand together."""
-    rows = [(place, entry, group["name"]) for group in groups for place, entry in enumerate(group["series"])]
-    rows.sort(key=lambda row: row[0])
+    rows = [(entry, group["name"]) for group in groups for entry in group["series"]]
+    best_first = list(dict.fromkeys(entry.look for entry, _ in rows))
+    rows.sort(key=lambda row: best_first.index(row[0].look))
     charts = []
     for key in protocol.tradeoff:
-        if having := [(entry, group) for _, entry, group in rows if key in entry.report["metrics"]]:
+        if having := [(entry, group) for entry, group in rows if key in entry.report["metrics"]]:
             charts.append(forest(METRICS[key], [entry for entry, _ in having], [group for _, group in having]))
     return charts

@@ -8,8 +8,9 @@ from scoring.report import Report
 
 Spec = dict[str, Any]
 
-# Okabe and Ito's colour-blind-safe palette; its black and yellow vanish on one background, so they are replaced.
-PALETTE = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a63d2", "#8c8c2e")
+# Okabe and Ito's colour-blind-safe palette; its black and yellow vanish on one background, so they are replaced,
+# and its blue is lighter.
+PALETTE = ("#1a80c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a63d2", "#8c8c2e")
 DASHES = ("solid", "dash", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 GREY = "#868e99"

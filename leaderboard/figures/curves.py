@@ -19,6 +19,8 @@ from scoring.engine.pools import FEWEST
 from scoring.kinds import Protocol
 from scoring.report import Curve
 
+SQUARE = {"scaleanchor": "x"}
+
 
 def curve_charts(protocol: Protocol, entries: Sequence[Series]) -> list[Chart]:
     """The kind's charts, for those entries that have the curves."""
@@ -40,8 +42,8 @@ def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         marker = {"symbol": "diamond", "size": 11, "color": GREY}
         point = {"x": [1 - specificity], "y": [sensitivity], "marker": marker}
         data.append({"type": "scatter", "mode": "markers", "name": "Radiologists", **point})
-    square = {"range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ".1%"}
-    layout = {"xaxis": axis("False positive rate", **square), "yaxis": axis("Sensitivity", **square)}
+    square = {"constrain": "domain", "range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ".1%"}
+    layout = {"xaxis": axis("False positive rate", **square), "yaxis": axis("Sensitivity", **square, **SQUARE)}
     caption = "The share of cases found against the share of controls flagged. Nearer the top left is better."
     return _chart("roc", "ROC curve", caption, data, layout, entries, "roc")
 
@@ -62,10 +64,13 @@ def _calibration(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         if len(entries) <= 2:
             points["error_y"] = error_bars(groups["y"], groups["lower"], groups["upper"], entry.colour)
         data += [*_banded(entry, entry.report["curves"]["calibration"], len(entries)), points]
-    top = min(1.0, 1.08 * max((v for t in data if "name" in t for v in (*t["x"], *t["y"]) if v), default=1))
+    # The first view ends a little past the top tenth, or the other nine would crowd into a corner.
+    farthest = max((v for t in data if "name" in t for v in (*t["x"], *t["y"]) if v), default=1)
+    top_tenth = max((v for t in data if t["mode"] == "markers" for v in (*t["x"], *t["y"]) if v), default=1)
+    top = min(1.0, 1.08 * farthest, 1.2 * top_tenth)
     data.append(guide("Ideal", [0, 1], [0, 1]))
-    square = {"range": [0, top], "tickformat": PERCENT}
-    layout = {"xaxis": axis("Predicted risk", **square), "yaxis": axis("Observed risk", **square)}
+    square = {"constrain": "domain", "range": [0, top], "tickformat": PERCENT}
+    layout = {"xaxis": axis("Predicted risk", **square), "yaxis": axis("Observed risk", **square, **SQUARE)}
     caption = "Observed against predicted risk, smoothed (lines) and by tenths (dots). On the diagonal is ideal."
     return _chart("calibration", "Calibration", caption, data, layout, entries, "calibration", "calibration_groups")
 
@@ -95,7 +100,7 @@ def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         if len(entries) > 1:  # one key for the pair
             data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | {"x": [None], "y": [None]})
     is_risk = "calibration" in entries[0].report["curves"]
-    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("Predicted score", hoverformat=".3r")
+    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("The algorithm’s output", hoverformat=".3r")
     layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".3r")}
     caption = "Predictions for cases (solid) and for controls (dotted). Less overlap is better."
     return _chart(
@@ -144,7 +149,7 @@ def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
         "x": [curve["x"][i] for i in [*known, *known[::-1]]],
         "y": [*(curve["upper"][i] for i in known), *(curve["lower"][i] for i in known[::-1])],
         "fill": "toself",
-        "fillcolor": translucent(entry.colour, 0.18 if overlaid <= 2 else 0.09),
+        "fillcolor": translucent(entry.colour, 0.18 if overlaid <= 2 else 0.06),
         "hoverinfo": "skip",
         "showlegend": False,
         "legendgroup": str(entry.look),

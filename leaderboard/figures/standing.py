@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from leaderboard.figures.chart import (
+    PALETTE,
     Chart,
     Series,
     Spec,
@@ -31,7 +32,7 @@ def forest(metric: Metric, entries: Sequence[Series], groups: Sequence[str] = ()
         "showlegend": False,
         "shapes": [] if metric.ideal is None else [rule("x", metric.ideal)],
     }
-    caption = "Each estimate with its 95% interval. Intervals can overlap although the paired difference is clear."
+    caption = "Each estimate with its 95% interval. Two entries can differ clearly although their intervals overlap."
     return Chart("forest", f"{metric.label} with its interval", caption, data, layout, _rows(entries, metric))
 
 
@@ -86,7 +87,7 @@ def rank_distribution(metric: Metric, entries: Sequence[tuple[Series, Sequence[f
 
 
 def censoring(years: list[float], uncensored: list[float]) -> Chart:
-    data = [{"type": "scatter", "mode": "lines", "x": years, "y": uncensored, "line": {"color": "#0072b2"}}]
+    data = [{"type": "scatter", "mode": "lines", "x": years, "y": uncensored, "line": {"color": PALETTE[0]}}]
     layout = {
         "xaxis": axis("Years"),
         "yaxis": axis("Uncensored", range=[0, 1.02], tickformat=".0%"),

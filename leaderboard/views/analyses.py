@@ -16,6 +16,7 @@ from riskboard.challenges.models import Challenge, Round
 from riskboard.submissions.models import UNFINISHED, Job
 from riskboard.support.errors import Conflict
 from riskboard.support.responses import attachment
+from riskboard.support.tags import in_utc
 from scoring.analyses.running import AnalysisResult
 from scoring.analyses.tidy import tidy_rows
 from scoring.diagnostics import diagnose
@@ -54,9 +55,13 @@ def start(request: HttpRequest, round: Round) -> HttpResponse:
 def analysis(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     run = get_object_or_404(AnalysisRun, round=round)
     result = get_object_or_404(run.jobs, pk=pk, state=Job.State.DONE).result
-    looks = {name: look for look, (name, _) in enumerate(run.entries)}
-    section = mark_safe(analysis_section(run.version.protocol, result, looks))
-    return render(request, "organise/analysis.html", {"challenge": round.challenge, "round": round, "section": section})
+    section = mark_safe(analysis_section(run.version.protocol, result, _names(run)))
+    context = {"challenge": round.challenge, "round": round, "section": section, "is_outdated": is_outdated(run)}
+    return render(request, "organise/analysis.html", context)
+
+
+def _names(run: AnalysisRun) -> list[str]:
+    return [name for name, _ in run.entries]
 
 
 def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
@@ -65,6 +70,8 @@ def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
         raise Http404("The analyses have not been run.")
     if run.jobs.exclude(state=Job.State.DONE).exists():
         raise Conflict("Not every analysis has finished, so there is no report yet.")
+    if is_outdated(run):  # a file outlives any warning on a page
+        raise Conflict("The entries, the truth or the analyses have changed since this run. Run the analyses again.")
     return run, list(run.jobs.values_list("result", flat=True))
 
 
@@ -72,7 +79,10 @@ def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
 def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     run, results = _finished(round)
     protocol, title = run.version.protocol, f"{round.challenge}: {round}"
-    document = analyses_document(title, protocol, diagnose(protocol, truths.load(run.truth)), results)
+    note = f"Run on {in_utc(run.started_at)}, with {run.version} of the round."
+    document = analyses_document(
+        title, note, protocol, diagnose(protocol, truths.load(run.truth)), results, _names(run)
+    )
     return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
 
 

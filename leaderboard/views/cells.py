@@ -1,6 +1,7 @@
 """Numbers as tables show them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.utils.html import escape
@@ -22,7 +23,9 @@ class Figure(NamedTuple):
         return mark_safe(f'<td class="figure"{title}>{self.estimate}<small>{self.interval}</small></td>')
 
 
-def figure(metric: Metric, values: Mapping[str, Any]) -> Figure:
+def figure(metric: Metric, values: Mapping[str, Any], beside: float | None = None) -> Figure:
+    """A difference has no more decimals than the value that it stands `beside`."""
+    metric = replace(metric, decimals=metric.decimals_of(beside)) if beside else metric
     if values["lower"] is not None:
         interval = f"{metric.show(values['lower'])} to {metric.show(values['upper'])}"
     else:
@@ -38,5 +41,5 @@ def rank_cell(stability: Stability | None) -> SafeString:
     if not stability:
         return mark_safe('<td class="figure">–</td>')
     span = " to ".join(map(str, sorted({stability.best_rank, stability.worst_rank})))
-    first = f"first in {escape(share(stability.first_share))}" if stability.first_share else "never first"
+    first = f"first in {escape(share(stability.first_share))}"
     return mark_safe(f'<td class="figure">{span}<small>{first}</small></td>')

@@ -33,7 +33,7 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
         lines = [
             {
                 "values": [figure(METRICS[gap["metric"]], own[gap["metric"]]) for own in metrics],
-                "gap": figure(METRICS[gap["metric"]], gap),
+                "gap": figure(METRICS[gap["metric"]], gap, max(own[gap["metric"]]["estimate"] or 0 for own in metrics)),
                 "p": show_p(gap["p"]),
                 "better": _better(gap, METRICS[gap["metric"]].higher_is_better, [str(e.submission) for e in pair]),
             }

@@ -48,7 +48,7 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             release_round(round, signed_in(request), form.cleaned_data.get("reason", ""))
-            messages.success(request, "The results are public, and the teams are being told.")
+            messages.success(request, "The results are public.")
             return redirect(round)
     sight = sight_of(round, request.user, preview=True)
     context = {

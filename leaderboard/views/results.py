@@ -13,6 +13,7 @@ from leaderboard.views.addresses import address
 from leaderboard.views.cells import figure, rank_cell, share
 from leaderboard.visibility import Sight
 from scoring.metrics import METRICS, Metric
+from scoring.report import ENDS
 
 ROWS_AT_FIRST = 25  # laying out hundreds would hold up the charts
 
@@ -47,6 +48,7 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         }
 
     leader = board.ranked[0] if board.ranked and board.ranked[0].rank else None
+    headline = list(dict.fromkeys([metric.key, *protocol.tradeoff]))[:2]
     observed = first["metrics"].get("observed_risk")
     return {
         "sight": sight,
@@ -54,7 +56,7 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         "protocol": protocol,
         "columns": columns,
         "lines": [line(row) for row in board.rows],
-        "explained": [METRICS[key] for key in dict.fromkeys([metric.key, *protocol.tradeoff])][:2],
+        "explained": leader and [figure(METRICS[key], leader.report["metrics"][key]) for key in headline],
         "rankings": [(m, address("leaderboard", sight, rank_by=m.key)) for m in protocol.rankings()],
         "leader": leader and line(leader) | {"figure": figure(metric, leader.report["metrics"][metric.key])},
         "lead": _lead(board),
@@ -72,7 +74,8 @@ def _lead(board: Board) -> object:
     gap = board.lead
     if not gap or gap["estimate"] is None:
         return None
-    if board.metric.higher_is_better:
-        return figure(board.metric, gap)
-    turned = [None if value is None else -value for value in (gap["estimate"], gap["upper"], gap["lower"])]
-    return figure(board.metric, dict(zip(("estimate", "lower", "upper"), turned, strict=True)))
+    ends = [gap["estimate"], gap["lower"], gap["upper"]]
+    if not board.metric.higher_is_better:
+        ends = [None if value is None else -value for value in (ends[0], ends[2], ends[1])]
+    first = board.ranked[0].report["metrics"][board.metric.key]["estimate"]
+    return figure(board.metric, dict(zip(ENDS, ends, strict=True)), beside=first)

@@ -52,7 +52,7 @@ def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
             protocol = form.protocol()
         # Names change no count. Any other change must be seen before it is confirmed.
         context["seen"] = seen = json.dumps(protocol.model_dump(mode="json", exclude={"event_names"}))
-        if form.is_valid() and "confirm" in request.POST and request.POST.get("seen") == seen:
+        if form.is_valid() and "confirm" in request.POST and form.has_all_names() and request.POST.get("seen") == seen:
             with refusals_on(form):
                 revise(challenge, signed_in(request), protocol, staged, form.cleaned_data["reason"])
                 return saved(request, challenge)

@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
-from scoring.covariates import categories, column, matching, numbers
+from scoring.covariates import categories, column, is_numeric, matching, numbers
 from scoring.data import Truth
 from scoring.declaration import Declaration
 from scoring.kinds.base import Protocol
 from scoring.outcomes import CASE, CENSORED
 from scoring.refusal import Refusal
 
+MOST_NUMBERED_GROUPS = 12
 KNOWN_THEN = "It must be known at the time of prediction."
 # Fields that replace the protocol's own, and those that mean something only beside a horizon.
 OVERRIDES = ("horizon", "causes", "landmark", "censoring_strata", "censoring_covariates")
@@ -107,6 +108,8 @@ class Analysis(Declaration):
         if not self.group_by:
             return {"": replace(truth, primary=chosen)}
         group, names = categories(truth, self.group_by, self.cuts)
+        if len(names) > MOST_NUMBERED_GROUPS and not self.cuts and is_numeric(column(truth, self.group_by)):
+            raise Refusal(f"The column “{self.group_by}” holds {len(names)} different numbers. Give cut points.")
         return {name: replace(truth, primary=chosen & (group == g)) for g, name in enumerate(names)}
 
     def _check_known_in_advance(self, primary: Protocol, truth: Truth) -> None:

@@ -12,6 +12,7 @@ from scoring.covariates import numbers
 from scoring.data import Predictions, Truth
 from scoring.kinds.base import Protocol
 from scoring.metrics import METRICS
+from scoring.ranking import rank
 from scoring.refusal import Refusal
 from scoring.report import FORMAT, Report, Setting
 from scoring.scorer import Scorer
@@ -21,13 +22,14 @@ class EntryResult(TypedDict):
     name: str
     report: Report
     differences: list[Difference]  # this subgroup less the first that could be evaluated
+    behind: NotRequired[Difference]  # this entry less the first, paired
     added_value: NotRequired[AddedValue]
     reason: NotRequired[str]  # why there is no added value
 
 
 class GroupResult(TypedDict):
     name: str
-    entries: list[EntryResult]
+    entries: list[EntryResult]  # best first
     setting: NotRequired[Setting]
     reason: NotRequired[str]  # why it could not be evaluated
 
@@ -55,7 +57,7 @@ def run_analysis(
         result["groups"].append(GroupResult(name="", entries=[], reason=str(refusal)))
         return result
 
-    prepared = []
+    prepared: list[tuple[GroupResult, Scorer, list[Draws]]] = []
     for name, subjects in truths.items():
         group = GroupResult(name=name, entries=[])
         result["groups"].append(group)
@@ -66,7 +68,7 @@ def run_analysis(
             continue
         scorer.setting["outcome"] = analysis.outcome(scorer.setting["outcome"])
         group["setting"] = scorer.setting
-        prepared.append((group, scorer))
+        prepared.append((group, scorer, []))
 
     for name, given in entries:
         predictions = protocol.for_analysis(given, analysis.without_calibration)
@@ -74,14 +76,27 @@ def run_analysis(
             result["left_out"].append(name)
             continue
         first: Draws = {}
-        for group, scorer in prepared:
+        for group, scorer, draws in prepared:
             scored = scorer.score(predictions, private=True)
             entry = EntryResult(name=name, report=scored.report, differences=_between(scored.draws, first))
             first = first or scored.draws
             if analysis.added_covariate:
                 _add_value(entry, analysis, scorer, predictions)
             group["entries"].append(entry)
+            draws.append(scored.draws)
+    for group, _, draws in prepared:
+        if draws:
+            _best_first(group, draws, protocol.rank_by if protocol.rank_by in draws[0] else protocol.tradeoff[0])
     return result
+
+
+def _best_first(group: GroupResult, draws: list[Draws], key: str) -> None:
+    metric = METRICS[key]
+    best, *others = (index for index, _ in rank(metric, np.array([each[key][0] for each in draws])))
+    for index in others:
+        pair = (metric.quantity(draws[place][key]) for place in (index, best))
+        group["entries"][index]["behind"] = difference(key, *pair)
+    group["entries"] = [group["entries"][index] for index in (best, *others)]
 
 
 def _between(group: Draws, first: Draws) -> list[Difference]:

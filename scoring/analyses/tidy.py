@@ -31,6 +31,8 @@ def tidy_rows(results: Iterable[AnalysisResult]) -> Iterator[list[object]]:
 def _quantities(entry: EntryResult) -> Iterator[tuple[str, Mapping[str, object]]]:
     yield from entry["report"]["metrics"].items()
     yield from ((f"{gap['metric']}_less_first_group", gap) for gap in entry["differences"])
+    if behind := entry.get("behind"):
+        yield f"{behind['metric']}_less_best_entry", behind
     if "reason" in entry:
         yield "hazard_ratio_per_sd", {"reason": entry["reason"]}
     if added := entry.get("added_value"):

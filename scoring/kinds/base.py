@@ -11,7 +11,7 @@ from scoring.data import Flags, Predictions, Track, Truth
 from scoring.declaration import Declaration
 from scoring.engine.censoring import Censoring, KaplanMeier
 from scoring.engine.markers import Estimates
-from scoring.metrics import Metric
+from scoring.metrics import METRICS, Metric
 from scoring.outcomes import Outcomes
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
@@ -47,6 +47,9 @@ class Protocol(Declaration, ABC):
         if self.rank_by not in keys:
             raise ValueError(f"rank_by must be one of {', '.join(keys)}.")
         return self
+
+    def shown(self, name: str) -> str:
+        return METRICS[self.rank_by].label if name == "rank_by" else super().shown(name)
 
     @classmethod
     def rankings(cls) -> list[Metric]:

@@ -52,7 +52,7 @@ class RiskProtocol(Protocol):
         gt=0,
         lt=1,
         title="Highest risk threshold",
-        description="The decision curve runs from 0 to this.",
+        description="The decision curve runs from 0 to this: 0.05 is 5%.",
     )
     brier_grid: tuple[Years, ...] = Field(
         (),

@@ -49,7 +49,7 @@ def test_a_wrong_file_is_mended_scored_and_ranked(person):
     member.inspect("entry")
     member.follow("Leaderboard", "O/E")
     expect(member.page).to_have_url(f"{BOARD}?rank_by=oe_ratio")
-    member.sees("First by O/E")
+    member.sees("First by O/E Not the official ranking")
     for chart in ("roc", "calibration", "net_benefit", "density"):
         assert member.page.locator(f"[data-chart={chart}] .js-line").first.get_attribute("d").count("L") >= 1
         expect(member.page.locator(f"[data-chart={chart}] .js-fill").first).to_be_attached()
@@ -73,7 +73,7 @@ def test_any_entry_can_be_overlaid_and_names_stay_text(person):
         Plotly.Fx.hover(plot, [{ curveNumber, pointNumber: 40 }]);
     }""")
     expect(visitor.page.locator("[data-chart=roc] .hoverlayer")).to_contain_text("<b>%{x}</b>")
-    expect(visitor.page.locator("[data-chart=roc] .modebar-btn")).to_have_count(3)  # none that uploads the chart
+    expect(visitor.page.locator("[data-chart=roc] .modebar-btn")).to_have_count(4)  # none that uploads the chart
 
 
 def test_a_comparison_can_be_shared_and_its_charts_saved(person):

@@ -54,6 +54,8 @@ def test_one_button_gives_pages_a_table_and_a_report(cast):
         text in report
         for text in ("By &lt;age&gt;", "These were post hoc: Added", "Hazard ratio per SD", "Effective sample size")
     )
+    cast.submit(cast.rival)
+    assert client.get(cast.page("organise/final/analyses/results.csv")).status_code == 409  # it is out of date
     assert b"id,risk_2,risk_5" in body(browser_of(cast.member).get(cast.page("final/template.csv")))
 
 

@@ -62,8 +62,7 @@ def plant(submission, value):
 
 
 def where(replies, secrets):
-    pattern = re.compile("|".join(map(re.escape, secrets)))
-    return [address for address, text in replies.items() if pattern.search(text)]
+    return [address for address, text in replies.items() if any(secret in text for secret in secrets)]
 
 
 @time_machine.travel(NEW_YEAR, tick=False)  # or a time's digits could pass for a secret

@@ -91,7 +91,7 @@ def test_analyse_writes_the_report_offline(tmp_path):
         'kind = "risk"\nprotocol.replicates = 50\n[[analyses]]\nname = "Short"\nhorizon = 2'
     )
     assert run("analyse plan.toml --truth truth.csv a.csv '[b] <i>.csv'").exit_code == 0
-    assert "Without the predictions that it needs: [b]" in (tmp_path / "analyses/report.html").read_text()
+    assert "lack the predictions for this analysis: [b]" in (tmp_path / "analyses/report.html").read_text()
     assert "Short,False,,The primary analysis,event 1 within 2 years" in (tmp_path / "analyses/results.csv").read_text()
 
 

@@ -93,14 +93,29 @@ def test_truth_changes_nothing_until_what_was_understood_is_confirmed(cast):
     file = as_upload(Source.from_frame(truth_of(frame.assign(time=frame["time"] + 0.1)), "truth.csv"))
     address = client.post(cast.page("organise/final/truth/"), {"truth": file}).url
     seen = client.get(address).context["seen"]
-    fields = {"time_unit": "years", "name_1": "cancer", "role_1": "outcome", "role_2": "censoring", "confirm": ""}
+    fields = {
+        "time_unit": "years",
+        "name_1": "cancer",
+        "name_2": "death",
+        "role_1": "outcome",
+        "role_2": "censoring",
+        "confirm": "",
+    }
     changed = client.post(address, fields | {"seen": seen, "reason": "Dates mended"})
     assert "the summary is new" in changed.content.decode() and "Kaplan–Meier incidence" in changed.content.decode()
     assert "needs a reason" in client.post(address, fields | {"seen": changed.context["seen"]}).content.decode()
+    assert (
+        "Say what this code means"
+        in client.post(address, fields | {"seen": changed.context["seen"], "name_2": ""}).content.decode()
+    )
     assert cast.round().version.number == 1
     client.post(address, fields | {"seen": changed.context["seen"], "reason": "Dates mended"})
     protocol = cast.round().version.protocol
-    assert (cast.round().version.number, protocol.censor_codes, protocol.event_names) == (2, (2,), {1: "cancer"})
+    assert (cast.round().version.number, protocol.censor_codes, protocol.event_names) == (
+        2,
+        (2,),
+        {1: "cancer", 2: "death"},
+    )
 
 
 def test_a_final_truth_with_validation_subjects_is_refused(cast):
@@ -150,6 +165,12 @@ def test_dates_are_typed_in_the_challenges_zone(cast):
         cast.page("organise/final/dates/"), {"closes_at": "2120-01-15T18:00", "reason": "More time"}
     )
     assert cast.round().closes_at == datetime(2120, 1, 15, 23, tzinfo=UTC)
+
+
+def test_a_first_deadline_in_the_past_is_taken_for_a_slip(cast):
+    fields = {"opens_at": "2020-01-01T09:00", "closes_at": "2020-02-01T09:00"}
+    reply = browser_of(cast.outsider).post("/challenges/trial-other/organise/final/dates/", fields)
+    assert "Check the year" in reply.content.decode()
 
 
 def test_downloads_are_for_participants_and_never_the_final_truth(cast):

@@ -103,6 +103,14 @@ def test_entries_take_part_where_they_can(declared, left_out):
     assert run(others=others, **declared)["left_out"] == left_out
 
 
+def test_entries_stand_best_first_with_their_paired_difference():
+    noise = Predictions({5.0: np.random.default_rng(0).random(900)})
+    frame = FRAME[["id", "time", "event"]].assign(risk=noise.risks[5.0])
+    best, other = run(frame, [("better", Predictions({5.0: FRAME["risk_5"].to_numpy()}))])["groups"][0]["entries"]
+    first, second = (entry["report"]["metrics"]["tauc"]["estimate"] for entry in (best, other))
+    assert (best["name"], other["behind"]["estimate"]) == ("better", pytest.approx(second - first))
+
+
 def test_added_value_equals_cox_models_on_complete_cases():
     entry = run(added_covariate="density")["groups"][0]["entries"][0]
     kept = FRAME[(FRAME["primary"] == 1) & FRAME["density"].notna()]

@@ -6,11 +6,12 @@ from typing import Any
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.changes import require_organiser
 from riskboard.challenges.models import Challenge, Round
+
+ABSENT = "There is no such challenge."  # nor any hint that a draft exists
 
 View = Callable[..., HttpResponseBase]
 
@@ -26,11 +27,13 @@ class RoundName:
 
 def require_visible(challenge: Challenge, user: Viewer) -> None:
     if not challenge.is_published and not challenge.is_organised_by(user):
-        raise Http404("No Challenge matches the given query.")
+        raise Http404(ABSENT)
 
 
 def find_challenge(user: Viewer, slug: str) -> Challenge:
-    challenge = get_object_or_404(Challenge, slug=slug)
+    challenge = Challenge.objects.filter(slug=slug).first()
+    if not challenge:
+        raise Http404(ABSENT)
     require_visible(challenge, user)
     return challenge
 
@@ -38,7 +41,7 @@ def find_challenge(user: Viewer, slug: str) -> Challenge:
 def find_round(user: Viewer, slug: str, name: str) -> Round:
     round = Round.objects.select_related("challenge", "version").filter(challenge__slug=slug, name=name).order_by()[:1]
     if not round:
-        raise Http404("No Challenge matches the given query.")
+        raise Http404(ABSENT)
     require_visible(round[0].challenge, user)
     return round[0]
 

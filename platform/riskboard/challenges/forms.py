@@ -4,6 +4,7 @@ from zoneinfo import available_timezones
 
 from django import forms
 from django.core.validators import URLValidator
+from django.utils import timezone
 
 from riskboard.challenges.models import Challenge, Page, Round
 from riskboard.support.forms import reason_field
@@ -17,11 +18,17 @@ def _zones() -> list[tuple[str, str]]:
 
 class NewChallengeForm(forms.ModelForm[Challenge]):
     kind = forms.ChoiceField(choices=[(name, kind.summary) for name, kind in KINDS.items()], widget=forms.RadioSelect)
-    time_zone = forms.ChoiceField(choices=_zones, initial="UTC", help_text="In which you will type deadlines.")
+    time_zone = forms.ChoiceField(
+        choices=_zones,
+        initial="UTC",
+        widget=forms.Select({"data-own-zone": True}),
+        help_text="In which you will type deadlines.",
+    )
 
     class Meta:
         model = Challenge
         fields = ["title", "slug", "kind", "time_zone"]
+        error_messages = {"slug": {"invalid": "Use only letters, digits and hyphens."}}
 
 
 class DetailsForm(forms.ModelForm[Challenge]):
@@ -77,6 +84,12 @@ class ScheduleForm(forms.Form):
         self.initial = vars(round).copy()
         del self.fields["truth_is_public" if round.is_final else "results_due_at"]
         del self.fields["opens_at" if round.has_opened else "reason"]
+
+    def clean_closes_at(self) -> datetime:
+        closes_at: datetime = self.cleaned_data["closes_at"]
+        if "opens_at" in self.fields and closes_at < timezone.now():
+            raise forms.ValidationError("This has passed. Check the year.")
+        return closes_at
 
     def changes(self) -> dict[str, Any]:
         """The form shows minutes, so a time with seconds that comes back without them has not changed."""

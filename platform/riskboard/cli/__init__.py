@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+from typing import Annotated
 
 import typer
 
@@ -18,8 +19,16 @@ scoring = typer.Typer(help="Score prediction files against a truth file, offline
 app.add_typer(scoring, name="score")
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(version("riskboard"))
+        raise typer.Exit
+
+
 @app.callback()
-def main() -> None:
+def main(version: Annotated[bool, typer.Option("--version", callback=_print_version)] = False) -> None:
     """Host, enter and score medical prediction challenges."""
     # The libraries make many lasting objects. Searching those for garbage is a fifth of a short run.
     gc.set_threshold(50_000)

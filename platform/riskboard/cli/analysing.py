@@ -40,7 +40,8 @@ def analyse(
         run_analysis(analysis, plan.protocol, outcomes, entries)
         for analysis in track([PRIMARY, *plan.analyses], "Analysing")
     ]
-    report = analyses_document(str(plan.rest.get("title", challenge.stem)), plan.protocol, diagnostics, results)
+    title, note = str(plan.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
+    report = analyses_document(title, note, plan.protocol, diagnostics, results, entry_names(files))
     (out / "report.html").write_text(report, encoding="utf-8")
     (out / "results.csv").write_bytes(csv_bytes(tidy_rows(results)))
     typer.echo(f"Wrote {out / 'report.html'} and {out / 'results.csv'}.")

@@ -38,7 +38,7 @@ def admin(
     except ValidationError as error:
         raise Refusal(*error.messages) from None
     set_up_account(email, password, is_admin=True, may_create_challenges=True)
-    typer.echo(f"{email} can now sign in as an administrator.")
+    typer.echo(f"{email} can now sign in as an administrator of the site in {data_dir.resolve()}.")
 
 
 def load(file: Annotated[Path, Argument(help="The challenge, in TOML.")], data_dir: DataDir = DATA_DIR) -> None:

@@ -81,6 +81,13 @@ class MeaningForm(ProtocolForm):
     def rows(self) -> list[tuple[EventCode, forms.BoundField, forms.BoundField]]:
         return [(each, self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
 
+    def has_all_names(self) -> bool:
+        """Needed to confirm, so that no code slips through unseen, but not to preview."""
+        for each in self.codes:
+            if not self.cleaned_data[f"name_{each.code}"]:
+                self.add_error(f"name_{each.code}", "Say what this code means.")
+        return not self.errors
+
     def settings(self) -> list[forms.BoundField]:
         return [self[name] for name in self.names]
 

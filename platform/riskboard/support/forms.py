@@ -31,7 +31,8 @@ def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None
         yield
     except Refusal as refusal:
         for cause in refusal.causes:
-            form.add_error(field, cause)
+            named, _, rest = cause.partition(": ")  # as a declaration words its faults
+            form.add_error(*((named, rest) if named in form.fields else (field, cause)))
 
 
 def reason_field(help_text: str, required: bool = True) -> forms.CharField:

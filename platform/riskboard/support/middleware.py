@@ -70,6 +70,8 @@ class Guard(MiddlewareMixin):
         return HttpResponse(render_to_string("refused.html", {"causes": error.causes}), status=status)
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code == 404 and request.path.startswith("/api/") and not request.resolver_match:
+            response = JsonResponse({"errors": ["There is no such address. See /api/schema/."]}, status=404)
         # What a page shows depends on who asks, so no proxy may keep it.
         response.headers.setdefault("Cache-Control", "private, no-cache")
         return response

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import nh3
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -56,6 +57,11 @@ def post_button(context: template.Context, label: str, page: str, *args: object,
         options.get("name", "button"),
         label,
     )
+
+
+@register.simple_tag
+def has_mail() -> bool:
+    return bool(settings.HAS_MAIL)
 
 
 @register.filter

@@ -1,7 +1,6 @@
 """Organisers' pages about people."""
 
 from django import forms
-from django.conf import settings
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -80,7 +79,7 @@ def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if form.is_valid():
         oversight.announce(form.instance, signed_in(request))
         return saved(request, challenge, "content")
-    return form_page(request, challenge, form, "Post an announcement", "It is public, and emailed to participants.")
+    return form_page(request, challenge, form, "Post an announcement", "It goes on the overview page.")
 
 
 @organisers_only
@@ -94,7 +93,6 @@ def organisers(request: HttpRequest, challenge: Challenge) -> HttpResponse:
         "form": form,
         "organisers": challenge.organisers.filter(is_active=True).select_related("user"),
         "invitations": invitations.current().filter(challenge=challenge, team=None),
-        "has_mail": settings.HAS_MAIL,
     }
     return render(request, "organise/organisers.html", context)
 

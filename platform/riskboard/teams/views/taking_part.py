@@ -1,7 +1,6 @@
 """Participants' pages."""
 
 from django import forms
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
@@ -61,7 +60,6 @@ def team(request: HttpRequest, challenge: Challenge) -> HttpResponse:
         "challenge": challenge,
         "participant": participant,
         "form": form,
-        "has_mail": settings.HAS_MAIL,
     }
     if participant.team and participant.is_approved:
         context["invitations"] = invitations.current().filter(team=participant.team)
