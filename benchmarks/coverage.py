@@ -12,11 +12,11 @@ from scoring.data import Floats, Predictions, Truth
 from scoring.kinds import RiskProtocol
 from scoring.metrics import METRICS
 from scoring.ranking import stability
-from scoring.report import Result
+from scoring.scorer import Scorer
 
 POPULATION = 8_000_000
 COHORTS, SUBJECTS = 1000, 4000
-RACES, ENTRIES, RACE_SUBJECTS = 500, 20, 2000
+RACES, ENTRIES, RACE_SUBJECTS = 1000, 20, 2000
 
 
 def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, list[Floats]]:
@@ -28,13 +28,12 @@ def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, l
     return np.minimum(cancer, death), np.where(cancer < death, 1.0, 2.0), risks
 
 
-def _scored(n: int, noises: list[float], seed: int) -> list[Result]:
+def _censored(n: int, noises: list[float], seed: int) -> tuple[Scorer, list[Floats]]:
     time, event, risks = _simulate(n, noises, seed)
     leaves = np.random.default_rng([seed, 1]).exponential(12, n).clip(max=6)  # a third are censored within five years
     rows = pd.DataFrame(index=range(n))
     truth = Truth(rows, np.minimum(time, leaves), (event * (time <= leaves)).astype(np.int64), np.ones(n, bool), rows)
-    scorer = RiskProtocol.checked({"seed": seed}).prepare(truth)
-    return [scorer.score(Predictions({5.0: risk}), private=True) for risk in risks]
+    return RiskProtocol.checked({"seed": seed}).prepare(truth), risks
 
 
 def _true_values(noises: list[float]) -> dict[str, float]:
@@ -52,11 +51,17 @@ def _true_values(noises: list[float]) -> dict[str, float]:
 
 
 def run() -> None:
+    intervals_cover()
+    equals_stay_level()
+
+
+def intervals_cover() -> None:
     noises = [0.5, 0.8]
     true = _true_values(noises)
     covered = dict.fromkeys(true, 0)
     for seed in range(COHORTS):
-        first, second = _scored(SUBJECTS, noises, seed)
+        scorer, risks = _censored(SUBJECTS, noises, seed)
+        first, second = (scorer.score(Predictions({5.0: risk}), private=True) for risk in risks)
         intervals = {key: (m["lower"], m["upper"]) for key, m in first.report["metrics"].items()}
         gap = compare(first.draws, second.draws)[0]
         for key, (lower, upper) in (intervals | {"difference": (gap["lower"], gap["upper"])}).items():
@@ -66,11 +71,15 @@ def run() -> None:
     for key, value in true.items():
         row(key, f"{value:.4f}", f"{covered[key] / COHORTS:.1%}")
 
-    wrong = dict.fromkeys((metric.key for metric in RiskProtocol.rankings()), 0)
+
+def equals_stay_level() -> None:
+    measures = {"tauc": measure_area, "brier": measure_brier}
+    wrong = dict.fromkeys(measures, 0)
     for seed in range(RACES):
-        results = _scored(RACE_SUBJECTS, [0.5] * ENTRIES, COHORTS + seed)
-        for key in wrong:
-            found = stability(METRICS[key], np.array([result.draws[key] for result in results]))
+        scorer, risks = _censored(RACE_SUBJECTS, [0.5] * ENTRIES, COHORTS + seed)
+        for key, measure in measures.items():
+            draws = np.array([measure(scorer.cohort, risk) for risk in risks])
+            found = stability(METRICS[key], draws, scorer.setting["cases"])
             wrong[key] += not all(each and each.level_with_leader for each in found)
     heading(
         f"{ENTRIES} equally good entries, {RACES} cohorts of {RACE_SUBJECTS:,}", "ranking", "any told from the leader"

@@ -32,7 +32,7 @@ def run() -> None:
         _analyses(folder)
         draws = np.random.default_rng(0).normal(1, 0.05, (500, 1001))
         for metric in (METRICS["tauc"], METRICS["calibration_slope"]):
-            taken = median_seconds(partial(stability, metric, draws), 3)
+            taken = median_seconds(partial(stability, metric, draws, 1400), 3)
             row(f"rank stability of 500 entries by {metric.label}", f"{taken:.2f} s", "")
 
 

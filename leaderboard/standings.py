@@ -91,7 +91,8 @@ def build_board(sight: Sight, metric: Metric) -> Board:
         return Row(*about, report, looks[evaluation.pk], place, steadiness)
 
     order = _ranks(metric, teams)
-    stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]))
+    cases = teams[0].summary["setting"]["cases"] if teams else 0
+    stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]), cases)
     top = [teams[index] for index, _ in order[:2]]
     lead = next(gap for gap in differences(sight, *top) if gap["metric"] == metric.key) if len(top) == 2 else None
     ranked = [row(teams[index], place, stabilities[index]) for index, place in order]

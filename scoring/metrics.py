@@ -86,8 +86,8 @@ RISK_METRICS = (
     Metric(
         "oe_ratio",
         "O/E",
-        "Observed risk divided by the mean predicted risk: 1 is ideal, and above 1 the predictions are "
-        "too low overall.",
+        "Observed risk divided by the mean predicted risk: 1 is ideal, below 1 the predictions are too high "
+        "overall, and above 1 too low.",
         Best.NEAREST_ONE_FOLD,
         ideal=1,
         why_undefined="Every predicted risk is 0.",

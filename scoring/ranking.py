@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import ndtr, stdtrit
 
 from scoring.data import Flags, Floats
 from scoring.metrics import Metric
 from scoring.report import MOST_UNDEFINED
 
 CONFIDENCE = 0.95
+CASES_PER_DEGREE = 2  # of freedom: what a variance has at a kurtosis of 5
 SAME = 1e-7  # a standard error this small beside the entries' own is rounding
 
 
@@ -29,7 +31,7 @@ class Stability:
     level_with_leader: bool | None  # None if the leader has no interval
 
 
-def stability(metric: Metric, draws: Floats) -> list[Stability | None]:
+def stability(metric: Metric, draws: Floats, cases: int) -> list[Stability | None]:
     """`draws` is entries x (estimate, resamples). An entry without an interval gets None."""
     results: list[Stability | None] = [None] * len(draws)
     if not len(draws) or draws.shape[1] < 3:
@@ -46,7 +48,7 @@ def stability(metric: Metric, draws: Floats) -> list[Stability | None]:
     leader = rank(metric, draws[:, 0])[0][0]
     level = np.zeros(len(draws), bool)
     if usable[leader]:
-        level[usable] = _level_with(int(usable[:leader].sum()), metric.signed(draws[usable]), metric.two_sided)
+        level[usable] = _level_with(int(usable[:leader].sum()), metric.signed(draws[usable]), metric.two_sided, cases)
     for i in np.flatnonzero(usable):
         shares = np.bincount(ranks[i] - 1, minlength=len(draws)) / ranks.shape[1]
         mark = bool(level[i]) if usable[leader] else None
@@ -64,7 +66,7 @@ def _ranks(loss: Floats) -> np.ndarray:
     return ranks.T
 
 
-def _level_with(leader: int, signed: Floats, two_sided: bool) -> Flags:
+def _level_with(leader: int, signed: Floats, two_sided: bool, cases: int) -> Flags:
     """Simultaneous intervals for all pairs (max-t), which therefore cover whoever happens to lead.
 
     The bootstrap of |a| − |b| fails near 0. But |a| ≠ |b| exactly when both a − b and a + b are not 0,
@@ -82,6 +84,8 @@ def _level_with(leader: int, signed: Floats, two_sided: bool) -> Flags:
             pairs = noise[i + 1 :] + noise[i] if sign > 0 else noise[i + 1 :] - noise[i]
             pairs /= error[i, i + 1 :, None]
             largest = np.maximum(largest, np.maximum(pairs.max(axis=0), -pairs.min(axis=0)))
-    critical = np.quantile(largest, CONFIDENCE)
+    # The standard errors are estimates too, from the cases' heavy-tailed terms. So go to Student's scale.
+    tail = float(ndtr(-np.quantile(largest, CONFIDENCE)))
+    critical = -stdtrit(max(cases / CASES_PER_DEGREE, 1), tail)
     gaps = {sign: np.round(np.abs(signed[:, 0] + sign * signed[leader, 0]), 12) for sign in signs}
     return np.asarray(np.any([gaps[sign] <= critical * errors[sign][leader] for sign in signs], axis=0))

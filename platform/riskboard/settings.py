@@ -140,7 +140,7 @@ CACHES: dict[str, dict[str, Any]] = {
         "OPTIONS": {"MAX_ENTRIES": 150},
     },
 }
-CELERY_BROKER_URL = _redis or "filesystem://"
+CELERY_BROKER_URL = _redis or "filesystem://localhost"
 if _redis:
     _patience = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
     CACHES["default"] = {

@@ -58,28 +58,33 @@ def around(centres, spread, seed=0):
 
 def test_stability_marks_the_close_and_not_the_distant():
     draws = np.vstack([around([0.7, 0.695, 0.6], 0.01), np.full(1001, np.nan)])
-    close, near, far, absent = stability(METRICS["tauc"], draws)
+    close, near, far, absent = stability(METRICS["tauc"], draws, 1000)
     assert [each.level_with_leader for each in (close, near, far)] == [True, True, False]
     assert [(each.best_rank, each.worst_rank) for each in (close, near, far)] == [(1, 2), (1, 2), (3, 3)]
     assert close.first_share + near.first_share == pytest.approx(1)
     assert absent is None
 
 
+def test_few_cases_make_the_mark_more_cautious():
+    draws = around([0.7, 0.666], 0.01)  # 2.4 standard errors apart
+    assert [stability(METRICS["tauc"], draws, cases)[1].level_with_leader for cases in (1000, 8)] == [False, True]
+
+
 def test_copies_split_first_place():
     draws = around([0.7, 0.5], 0.01)[[0, 0, 1]]
-    found = stability(METRICS["tauc"], draws)
+    found = stability(METRICS["tauc"], draws, 1000)
     assert [(each.first_share, each.level_with_leader) for each in found] == [(0.5, True), (0.5, True), (0, False)]
 
 
 def test_equally_far_on_either_side_of_the_ideal_is_level():
-    found = stability(METRICS["calibration_slope"], around([0.8, 1.21, 1.5], 0.02))
+    found = stability(METRICS["calibration_slope"], around([0.8, 1.21, 1.5], 0.02), 1000)
     assert [each.level_with_leader for each in found] == [True, True, False]
 
 
 @pytest.mark.parametrize(("key", "centre"), [("tauc", 0.7), ("calibration_slope", 1), ("calibration_slope", 1.3)])
 def test_equals_are_seldom_told_from_the_leader(key, centre):
     random = np.random.default_rng(0)
-    trials = (stability(METRICS[key], around(random.normal(centre, 0.01, 10), 0.01, seed)) for seed in range(300))
+    trials = (stability(METRICS[key], around(random.normal(centre, 0.01, 10), 0.01, seed), 1000) for seed in range(300))
     assert np.mean([not all(each.level_with_leader for each in found) for found in trials]) < 0.08
 
 

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -104,6 +105,7 @@ def scheduler() -> None:
 def _celery(*arguments: str) -> None:
     startup.start_django()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # they would load every view
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")  # it advises an option that we lack
     from riskboard.celery import app
 
     app.start(["--quiet", *arguments])
