@@ -9,6 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.measuring import heading, row
 from scoring.comparison import compare
 from scoring.data import Floats, Predictions, Truth
+from scoring.engine.markers import measure_area, measure_brier
 from scoring.kinds import RiskProtocol
 from scoring.metrics import METRICS
 from scoring.ranking import stability
