@@ -5,6 +5,7 @@ from django.conf import settings
 from django.core.cache import caches
 from hypothesis import settings as hypothesis_settings
 
+from riskboard.submissions import jobs
 from tests.cast import Cast
 from tests.harness.servers import Postgres, Redis
 
@@ -36,6 +37,12 @@ def redis_server():
 def django_db_modify_db_settings(request):
     if "postgresql" in settings.DATABASES["default"]["ENGINE"]:
         settings.DATABASES["default"]["PORT"] = request.getfixturevalue("postgres").port
+
+
+@pytest.fixture(autouse=True)
+def no_lease_renewal(monkeypatch):
+    """The renewing thread has a connection of its own, which would wait for the test's open transaction."""
+    monkeypatch.setattr(jobs, "RENEW_SECONDS", 3600)
 
 
 @pytest.fixture

@@ -8,15 +8,17 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django.db import connection
+from django.utils import timezone
 
 from leaderboard.models import Release
 from leaderboard.releasing import release_round
 from riskboard.challenges.schedule import close_round, schedule_round
-from riskboard.submissions import accepting, evaluating
+from riskboard.submissions import accepting, evaluating, jobs
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.teams import invitations
 from scoring.refusal import Refusal
 from tests.cast import Cast, person, sent_mail, work
+from tests.harness.servers import wait_for
 
 
 @pytest.fixture
@@ -138,6 +140,15 @@ def test_workers_at_once_score_each_submission_once(cast):
         cast.submit(cast.member, noise=noise)
     at_once(work, work, work)
     assert list(Evaluation.objects.values_list("state", "attempts")) == [("done", 1)] * 6
+
+
+def test_a_long_job_keeps_its_lease(cast, monkeypatch):
+    monkeypatch.setattr(jobs, "RENEW_SECONDS", 0.01)
+    cast.submit(cast.member)
+    with held_at(evaluating, "_conclude", evaluating.score_next):
+        Evaluation.objects.update(free_at=timezone.now())
+        wait_for(lambda: not jobs.unclaimed(Evaluation.objects.all()).exists())
+        assert not evaluating.score_next()
 
 
 def test_two_invitations_accepted_at_once_give_one_team(cast):
