@@ -2,12 +2,12 @@
 
 import io
 import re
+import shutil
 import struct
 import zipfile
 import zlib
 
 from scoring.reading.limits import ZIP_MEMBERS, Allowance, check_size
-from scoring.reading.meter import PIECE_BYTES, Meter
 from scoring.reading.source import Source
 from scoring.reading.text import workbook_refusal
 from scoring.reading.wording import listed, printable
@@ -81,16 +81,11 @@ class Archive:
         # zipfile cannot bound the output of the other methods.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal(f"{self.name} is compressed by a method other than the usual Deflate. {ZIP_AGAIN}.")
-        name = _base_name(member)
-        check_size(f"{name}, once unpacked,", member.file_size, self.allowance.size)
-        meter, unpacked = Meter(name, self.allowance), io.BytesIO()
+        check_size(f"{_base_name(member)}, once unpacked,", member.file_size, self.allowance.size)
+        unpacked = io.BytesIO()
         try:
             with archive.open(member) as file:
-                while piece := file.read(PIECE_BYTES):
-                    meter.count(piece)
-                    unpacked.write(piece)
-        except Refusal:  # itself a ValueError
-            raise
+                shutil.copyfileobj(file, unpacked)  # zipfile counts, and stops at the stated size even if that is false
         except DAMAGE as error:
             raise self._damaged() from error
         return unpacked.getvalue()

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -13,14 +12,12 @@ from scoring.data import Integers
 from scoring.reading.cells import Cells, filled
 from scoring.reading.faults import Faults
 from scoring.reading.fields import split_fields
-from scoring.reading.limits import COLUMNS, Allowance
+from scoring.reading.limits import COLUMNS, TOP_ROWS, Allowance, check_shape
+from scoring.reading.meter import SEPARATORS, top_lines
 from scoring.reading.source import Source
 from scoring.reading.text import plain_lines
 from scoring.reading.wording import printable, quoted
-from scoring.refusal import Refusal
 
-SEPARATORS = ",;\t"
-TOP_ROWS = 30  # how far down a header is looked for
 RowTest = Callable[[list[str]], bool]
 
 
@@ -67,17 +64,13 @@ def read_grid(source: Source, allowance: Allowance, is_expected: RowTest) -> Gri
     filled_ends = np.arange(1, len(fields) + 1, dtype=np.int32) * filled(fields)
     widths = np.maximum.reduceat(filled_ends, starts) - starts
     kept = widths > 0
-    # Short rows are padded to the widest, so that is what they cost.
-    if widths.max() > COLUMNS or widths.max() * kept.sum() > allowance.fields:
-        raise Refusal(
-            f"{name}: line {lines[widths.argmax()]} has {widths.max():,} fields, and the limit is "
-            f"{COLUMNS:,} columns and {allowance.fields:,} fields in all. Keep only the columns asked for."
-        )
+    # The meter cannot see past a line break in quotes.
+    check_shape(name, widths[kept][:TOP_ROWS].max(initial=0), kept.sum(), allowance)
     return Grid(name, separator, fields, starts[kept], widths[kept], lines[kept])
 
 
 def _separator(text: bytes, is_expected: RowTest) -> str:
-    top = [found[0].decode() for found in islice(re.finditer(rb'[^\s,;"][^\n]*', text), TOP_ROWS)]
+    top = [line.decode() for line in top_lines(text)]
     for line in top:
         for separator in SEPARATORS:
             row = [field.strip().strip('"').strip() for field in line.split(separator, COLUMNS)]

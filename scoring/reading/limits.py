@@ -8,10 +8,12 @@ from scoring.refusal import Refusal
 MB = 1_000_000
 PDF_BYTES = 20 * MB
 PDF_PAGES = 500
-PDF_OBJECTS = 50_000
+PDF_SECONDS = 1.0  # of processor time; an ordinary description takes a few thousandths
+PDF_INDEX_BYTES = 1 * MB  # one compressed list of objects, once unpacked
 ZIP_MEMBERS = 2_000
 LINE_BYTES = 64_000
 COLUMNS = 1_000
+TOP_ROWS = 30  # how far down a header is looked for
 
 
 @dataclass(frozen=True)
@@ -47,4 +49,13 @@ def check_size(name: str, size: int, limit: int) -> None:
         raise Refusal(
             f"{printable(name)} is too large: {size:,} bytes, and the limit is {limit / MB:.4g} MB. "
             "Check that it is the right file and holds only what is asked for."
+        )
+
+
+def check_shape(name: str, columns: int, rows: int, allowed: Allowance) -> None:
+    """Short rows are padded to the headings, so that is what they cost."""
+    if columns > COLUMNS or columns * rows > allowed.fields:
+        raise Refusal(
+            f"{name} has {columns:,} columns, and the limit is {COLUMNS:,} columns and "
+            f"{allowed.fields:,} fields in all. Keep only the columns asked for."
         )

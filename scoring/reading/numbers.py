@@ -30,13 +30,11 @@ class Numbers:
 def parse_numbers(column: Column, percent_power: int | None) -> Numbers:
     """`percent_power` is the power of ten that a percent sign stands for, or None if it has no place."""
     cells = column.cells
-    middles = pc.ascii_trim(cells, "0123456789")
-    plain = flags(pc.and_(pc.not_equal(middles, cells), pc.or_(pc.equal(middles, "."), pc.equal(middles, ""))))
-    standard = rewritten(cells, ~plain, lambda others: _respelled(others, percent_power))
-    return Numbers(
-        values=np.asarray(standard.cast(pa.float64())) + 0.0,  # -0 becomes 0
-        percents=flags(pc.ends_with(middles, "%")),
-    )
+    try:
+        values = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        values = _respelled(cells, percent_power).cast(pa.float64())
+    return Numbers(np.asarray(values) + 0.0, flags(pc.ends_with(cells, "%")))  # + 0.0 turns -0 into 0
 
 
 def read_numbers(column: Column, percent_power: int | None = None) -> Numbers:

@@ -4,7 +4,8 @@ import numpy as np
 
 from scoring.data import Integers
 from scoring.reading.cells import matching, word_positions
-from scoring.reading.grid import TOP_ROWS, Grid, read_grid
+from scoring.reading.grid import Grid, read_grid
+from scoring.reading.limits import TOP_ROWS
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.reading.table import Column, Table

@@ -46,15 +46,15 @@ def read_predictions(source: Source, roster: Roster, horizon: float) -> Predicti
     archive = Archive(source, FILE, roster.allowance)
     form = f"id and one of risk, {heading_for(horizon)} or score"
     table = read_table(archive.required(), roster.allowance, is_header, form)
-    named = risk_headings(table, horizon)
+    offered = {years: table[name] for years, name in risk_headings(table, horizon).items()}
     # A template offers every horizon, and a team leaves blank those that it does not predict.
-    headings = {years: name for years, name in named.items() if filled(table[name].cells).any()}
-    if not headings and "score" not in table.headings:
-        headings = named
-    table.note_ignored("id", *(headings.values() or ["score"]))
+    columns = {years: column for years, column in offered.items() if filled(column.cells).any()}
+    if not columns and "score" not in table.headings:
+        columns = offered
+    table.note_ignored("id", *([column.name for column in columns.values()] or ["score"]))
     subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's template.")
     order = roster_order(subjects, roster, table.faults)
-    risks = _read_risks(table, headings)
+    risks = _read_risks(table, columns)
     score = None if risks else _read_score(table)
     table.faults.refuse_if_any()
 
@@ -101,8 +101,8 @@ def _read_score(table: Table) -> Floats:
     return _read_values(table, [column])[0]
 
 
-def _read_risks(table: Table, headings: dict[float, str]) -> dict[float, Floats]:
-    columns = [table[heading] for heading in headings.values()]
+def _read_risks(table: Table, by_horizon: dict[float, Column]) -> dict[float, Floats]:
+    columns = list(by_horizon.values())
     risks = _read_values(table, columns)
     for column, values in zip(columns, risks, strict=True):
         column.fault("negative risks", values < 0, "A risk is a probability from 0 to 1.")
@@ -114,7 +114,7 @@ def _read_risks(table: Table, headings: dict[float, str]) -> dict[float, Floats]
         )
     for (shorter, earlier), (longer, later) in pairwise(zip(columns, risks, strict=True)):
         _fault_falling(shorter, longer, later < earlier)
-    return dict(zip(headings, risks, strict=True))
+    return dict(zip(by_horizon, risks, strict=True))
 
 
 def _fault_falling(shorter: Column, longer: Column, rows: Flags) -> None:

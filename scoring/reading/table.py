@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from scoring.data import Flags
 from scoring.reading.cells import Cells
 from scoring.reading.faults import Faults
-from scoring.reading.grid import TOP_ROWS, Grid, read_grid
-from scoring.reading.limits import Allowance
+from scoring.reading.grid import Grid, read_grid
+from scoring.reading.limits import TOP_ROWS, Allowance
 from scoring.reading.source import Source
 from scoring.reading.wording import counted, listed, printable, quoted
 from scoring.refusal import Refusal

@@ -19,7 +19,8 @@ def plain_lines(name: str, data: bytes, allowance: Allowance) -> bytes:
     if data.startswith(OFFICE_SIGNATURES):
         raise Refusal(f"{name} is a workbook or an archive, not a CSV; renaming does not convert it. {SAVE_AS_CSV}")
     check_limits(name, data, allowance)
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    decoded = max(readings, key=lambda each: each.multi_byte_usage, default=None)  # best() reads ≥ as â‰¥
     if decoded is None or "\0" in str(decoded):
         raise Refusal(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. {SAVE_AS_CSV}")
     text = str(decoded).encode()

@@ -1,10 +1,12 @@
 """Checks on an upload that do not look at the predictions."""
 
 import io
+import time
 
-from pypdf import PasswordType, PdfReader
+from pypdf import PasswordType, PdfReader, apply_configuration
+from pypdf.errors import LimitReachedError
 
-from scoring.reading.limits import PDF_BYTES, PDF_OBJECTS, PDF_PAGES, check_size
+from scoring.reading.limits import PDF_BYTES, PDF_INDEX_BYTES, PDF_PAGES, PDF_SECONDS, check_size
 from scoring.reading.source import Source
 from scoring.reading.wording import printable, quoted
 from scoring.refusal import Refusal
@@ -29,10 +31,10 @@ def check_description(source: Source) -> None:
     damaged = Refusal(f"{name} is not a readable PDF: it is damaged or was cut short. {EXPORT}.")
     if b"%%EOF" not in source.data[-MARGIN:]:
         raise damaged
-    if source.data.count(b" obj") > PDF_OBJECTS:  # pypdf parses every one to repair a broken index
-        raise Refusal(f"{name} has more than {PDF_OBJECTS:,} objects, which is the limit. Print it to a new PDF.")
     try:
         pages = _count_pages(source.data)
+    except (LimitReachedError, _OutOfTime):
+        raise Refusal(f"{name} is too intricate to check within the limits. Print it to a new PDF.") from None
     except Exception as error:  # pypdf raises many built-in errors, besides its own, on a broken file
         raise damaged from error
     if pages is None:
@@ -41,8 +43,29 @@ def check_description(source: Source) -> None:
         raise Refusal(f"{name} has {pages:,} pages, and must have from 1 to {PDF_PAGES}. {EXPORT}.")
 
 
+class _OutOfTime(BaseException):
+    """Not an Exception, which pypdf would take for damage and set out to repair."""
+
+
+class _TimedFile(io.BytesIO):
+    """pypdf has no time limit, but it reads all the while. Only its own thread's time counts."""
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        self._deadline = time.thread_time() + PDF_SECONDS
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if time.thread_time() > self._deadline:
+            raise _OutOfTime
+        return super().read(size)
+
+
 def _count_pages(data: bytes) -> int | None:
-    reader = PdfReader(io.BytesIO(data))
-    if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
-        return None
-    return len(reader.pages)
+    unpacked = {
+        f"{method}_maximum_output_length": PDF_INDEX_BYTES for method in ("zlib", "lzw", "run_length", "brotli")
+    }
+    with apply_configuration(None, **unpacked):
+        reader = PdfReader(_TimedFile(data))
+        if reader.is_encrypted and reader.decrypt("") == PasswordType.NOT_DECRYPTED:
+            return None
+        return len(reader.pages)

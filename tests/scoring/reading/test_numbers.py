@@ -31,7 +31,7 @@ def test_any_risk_is_read_exactly(value):
 
 
 def test_a_typographic_minus_is_a_minus():
-    assert read_risks("id,score\na,−2.5".encode("utf-8-sig"), ONE).score.tolist() == [-2.5]
+    assert read_risks("id,score\na,−2.5".encode(), ONE).score.tolist() == [-2.5]
 
 
 @pytest.mark.parametrize("written", ["%", "1%%", "e5", "1e", "1_0", "0x1", "1 000", "1.000,5", "1..2", "½"])

@@ -90,3 +90,10 @@ def test_truth_needs_its_headings_once_each_in_a_csv():
     assert "headings id, time, event" in cause(risk.read_truth, source("id,time,status\na,1,0"))
     assert 'headed "age"' in cause(risk.read_truth, source("id,time,event,Age,age\na,1,0,5,6"))
     assert "not a CSV" in cause(risk.read_truth, zipped({"truth.csv": COHORT}))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("label", ["≥50", "−", "→", "½", "é"])
+def test_a_lone_sign_is_read_as_written(label, encoding):
+    text = f"id,time,event,age\na,1,0,{label}\nb,2,1,<50\n"
+    assert risk.read_truth(source(text.encode(encoding))).covariates["age"].tolist() == [label, "<50"]

@@ -3,7 +3,7 @@ import io
 import pytest
 from pypdf import PdfWriter
 
-from scoring.reading.limits import PDF_BYTES, PDF_OBJECTS, PDF_PAGES
+from scoring.reading.limits import PDF_BYTES, PDF_PAGES
 from scoring.reading.upload import check_description, check_result_name
 from tests.scoring.reading.files import cause, source
 
@@ -41,7 +41,7 @@ def test_a_pdf_that_opens_without_a_password_passes(password):
         (pdf()[:200], "cut short"),
         (b"%PDF-1.7\nnothing\n%%EOF", "not a readable PDF"),
         (pdf(password="secret"), "needs a password"),
-        (b"%PDF-1.7" + b"\n1 0 obj" * (PDF_OBJECTS + 1) + b"%%EOF", "more than 50,000 objects"),
+        (b"%PDF-1.7\n" + b"trailer<<>>\n" * 1_600_000 + b"startxref\n12\n%%EOF", "too intricate"),
         (pdf(pages=0), "has 0 pages"),
         (pdf(pages=PDF_PAGES + 1), "has 501 pages"),
         (pdf().ljust(PDF_BYTES + 1), "too large"),
