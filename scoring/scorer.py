@@ -1,5 +1,6 @@
 """Turns predictions into reports."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -8,9 +9,8 @@ from scoring.data import Predictions, Truth
 from scoring.engine.cohort import Cohort
 from scoring.engine.resamples import Resamples
 from scoring.metrics import METRICS
-from scoring.outcomes import Outcomes
 from scoring.refusal import Refusal
-from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, exact, summarise, trace
+from scoring.report import FORMAT, SCORING_VERSION, Report, Result, Setting, summarise, trace
 
 if TYPE_CHECKING:
     from scoring.kinds import Protocol
@@ -27,7 +27,8 @@ class Scorer:
             raise Refusal(*causes)
         self._resamples = Resamples(len(self.truth), protocol.replicates, protocol.seed)
         self._cohorts: dict[float, Cohort] = {}
-        self.cohort = self.cohort_for(protocol.outcomes(self.truth))
+        self._outcomes = protocol.outcomes(self.truth)
+        self.cohort = self.cohort_at(self._outcomes.horizon)
         outcome, estimator = protocol.wording(self.truth)
         horizon, landmark = protocol.timing()
         self.setting = Setting(
@@ -42,12 +43,12 @@ class Scorer:
             seed=protocol.seed,
         )
 
-    def cohort_for(self, outcomes: Outcomes) -> Cohort:
-        """The same subjects and resamples, seen at the horizon of `outcomes`."""
-        if outcomes.horizon not in self._cohorts:
-            censoring = self.protocol.censoring(self.truth, outcomes)
-            self._cohorts[outcomes.horizon] = Cohort(outcomes, censoring, self._resamples)
-        return self._cohorts[outcomes.horizon]
+    def cohort_at(self, horizon: float) -> Cohort:
+        """The same subjects and resamples, seen at a horizon in the truth's unit."""
+        if horizon not in self._cohorts:
+            outcomes = replace(self._outcomes, horizon=horizon)
+            self._cohorts[horizon] = Cohort(outcomes, self.protocol.censoring(self.truth, outcomes), self._resamples)
+        return self._cohorts[horizon]
 
     def select(self, predictions: Predictions) -> Predictions:
         return predictions.take(self._rows)
@@ -58,7 +59,7 @@ class Scorer:
         A private report cannot be published, and so uses every horizon that the entry gives.
         """
         protocol = self.protocol.with_horizons_of(predictions) if private else self.protocol
-        values, axes = protocol.estimate(self, self.select(predictions))
+        values, axes = protocol.estimate(self, self.select(predictions), public=not private)
         draws = {metric.key: values[metric.key] for metric in protocol.all_metrics if metric.key in values}
         report = Report(
             format=FORMAT,
@@ -69,4 +70,4 @@ class Scorer:
         )
         for key in draws.keys() & axes.keys():
             report["metrics"][key]["grid"] = axes[key].x.tolist()
-        return Result(exact(report) if private else report, draws, predictions.notes)
+        return Result(report, draws, predictions.notes)

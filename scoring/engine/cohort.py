@@ -14,7 +14,7 @@ from scoring.engine.resamples import Counts, Resamples
 from scoring.engine.sums import weigh
 from scoring.outcomes import Outcomes
 
-KEPT_BYTES = 300_000_000  # weights beyond this are computed again for each entry
+KEPT_BYTES = 300_000_000  # larger weights are computed again for each entry
 
 Values = dict[str, Floats]
 
@@ -54,7 +54,7 @@ class Cohort:
         else:
             weights = self.censoring.weights(counts)
             totals = weigh(counts, weights.ipc, np.ones(len(self)), self.case_class, 2)
-            if (index + 1) * weights.size <= KEPT_BYTES:
+            if len(self.resamples.blocks) * weights.size <= KEPT_BYTES:
                 self._kept[index] = weights, totals
         return Block(counts, weights, totals[0], totals[1])
 

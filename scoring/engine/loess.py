@@ -3,8 +3,10 @@
 import numpy as np
 
 from scoring.data import Floats
+from scoring.engine.cohort import Values
 from scoring.engine.nodes import Nodes
 from scoring.engine.ordering import Ordering
+from scoring.report import POOLED
 
 SPAN = 0.75
 EXTRA_KNOTS = 48  # beside the percentiles, so that the ICI follows the curve into the tails
@@ -33,13 +35,16 @@ class Loess:
         near = 1 - np.abs(u) * u * u
         self._kernels = np.cumprod([near * near * near, u, u, u, u], axis=0)
 
-    def __call__(self, subjects: Floats, pseudo: Floats, blurred: Floats) -> tuple[Floats, Floats, Floats]:
-        """From the nodes' counts and sums of pseudo-values: the curve, the same for publishing, and the ICI."""
+    def __call__(self, subjects: Floats, pseudo: Floats, blurred: Floats | None) -> Values:
+        """From the nodes' counts and sums of pseudo-values. `blurred` sums give the curve for publishing."""
         moments = self._kernels @ subjects
-        fitted, pooled = (_intercept(moments, self._kernels[:3] @ sums) for sums in (pseudo, blurred))
+        fitted = _intercept(moments, self._kernels[:3] @ pseudo)
         at_nodes = fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along
         distance = np.where(subjects != 0, subjects * np.abs(at_nodes - self._nodes.at[:, None]), 0)
-        return fitted[self._on_grid], pooled[self._on_grid], distance.sum(axis=0) / subjects.sum(axis=0)
+        values = {"calibration": fitted[self._on_grid], "ici": distance.sum(axis=0) / subjects.sum(axis=0)}
+        if blurred is not None:
+            values["calibration" + POOLED] = _intercept(moments, self._kernels[:3] @ blurred)[self._on_grid]
+        return values
 
 
 def _bandwidths(risks: Floats, points: Floats) -> Floats:

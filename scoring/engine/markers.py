@@ -14,20 +14,20 @@ from scoring.engine.loess import Loess
 from scoring.engine.ordering import Ordering
 from scoring.engine.recalibration import Recalibration
 from scoring.engine.roc import Roc
-from scoring.engine.sums import weigh
+from scoring.engine.sums import dot, weigh
 from scoring.report import POOLED, Axis
 
 Estimates = tuple[Values, dict[str, Axis]]
 
 
-def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimates:
+def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float, public: bool) -> Estimates:
     n = len(cohort)
     ordering = Ordering(risk)
     # In decimals, so that a risk written 0.015 meets the threshold 0.015.
     thresholds = np.array([float(Decimal(repr(max_threshold)) * k / 50) for k in range(51)])
     recalibration, groups = Recalibration(ordering, cohort), RiskGroups(ordering, cohort)
     cuts = np.append(groups.bounds, ordering.below(thresholds))
-    discrimination = Discrimination(ordering, cohort, (0, 1), cuts, recalibration.edges)
+    discrimination = Discrimination(ordering, cohort, (0, 1), public, cuts, recalibration.edges)
     concordance = Concordance(ordering, cohort.pairing)
     nodes, pools = discrimination.nodes, discrimination.pools
     loess = Loess(ordering, nodes)
@@ -36,7 +36,8 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
 
     def estimator(block: Block) -> Values:
         arranged = ordering.arrange(block.counts)
-        values, (controls, cases, subjects) = discrimination(block, arranged)
+        values, masses = discrimination(block, arranged)
+        controls, cases, subjects, _ = masses
         values["tauc"] = values.pop("area")
         values["uno_c"] = concordance(block.counts, block.weights)
         values["observed_risk"] = observed = block.cases / n
@@ -46,9 +47,8 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
         values["scaled_brier"] = np.where(block.controls > 0, scaled, np.nan)
         line = recalibration(block, nodes.at, controls, cases)
         values["calibration_slope"], values["calibration_intercept"] = line
-        pseudo = nodes.total(arranged, block.weights.pseudo())
-        smoothed = loess(subjects, pseudo, pools.blur(pseudo, subjects))
-        values["calibration"], values["calibration" + POOLED], values["ici"] = smoothed
+        pseudo = nodes.total(arranged, block.weights.pseudo(block.counts), masses)
+        values |= loess(subjects, pseudo, pools.blur(pseudo, subjects) if pools else None)
         values["calibration_groups"] = groups(block)
         values["net_benefit"] = (treated @ cases - harm * (treated @ controls)) / n
         values["treat_all"] = (block.cases - harm * block.controls) / n
@@ -57,20 +57,23 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float) -> Estimate
     values = cohort.measure(estimator)
     values["calibration_slope"][0] = recalibration.slope
     values["calibration_intercept"][0] = recalibration.intercept
-    return values, discrimination.axes | {
+    axes = discrimination.axes | {
         "calibration": Axis(loess.grid),
-        "calibration" + POOLED: Axis(loess.grid),
-        "calibration_groups": Axis(
-            groups.mean_risk, pools.has_cut(groups.bounds[:-1]) & pools.has_cut(groups.bounds[1:])
-        ),
-        "net_benefit": Axis(thresholds, pools.has_cut(ordering.below(thresholds))),
+        "calibration_groups": Axis(groups.mean_risk),
+        "net_benefit": Axis(thresholds),
         "treat_all": Axis(thresholds),
     }
+    if pools:
+        whole = pools.has_cut(groups.bounds[:-1]) & pools.has_cut(groups.bounds[1:])
+        axes["calibration" + POOLED] = axes["calibration"]
+        axes["calibration_groups"] = Axis(groups.mean_risk, whole)
+        axes["net_benefit"] = Axis(thresholds, pools.has_cut(ordering.below(thresholds)))
+    return values, axes
 
 
-def measure_score(cohort: Cohort, score: Floats) -> Estimates:
+def measure_score(cohort: Cohort, score: Floats, public: bool) -> Estimates:
     ordering = Ordering(score)
-    discrimination = Discrimination(ordering, cohort, UNBOUNDED)
+    discrimination = Discrimination(ordering, cohort, UNBOUNDED, public)
     concordance = Concordance(ordering, cohort.pairing)
 
     def estimator(block: Block) -> Values:
@@ -82,9 +85,9 @@ def measure_score(cohort: Cohort, score: Floats) -> Estimates:
     return cohort.measure(estimator), discrimination.axes
 
 
-def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float) -> Estimates:
+def measure_detection(cohort: Cohort, likelihood: Floats, sensitivity: float, public: bool) -> Estimates:
     ordering = Ordering(likelihood)
-    discrimination = Discrimination(ordering, cohort, (0, 100))
+    discrimination = Discrimination(ordering, cohort, (0, 100), public)
 
     def estimator(block: Block) -> Values:
         arranged = ordering.arrange(block.counts)
@@ -105,8 +108,12 @@ def measure_area(cohort: Cohort, marker: Floats) -> Floats:
 
 def measure_brier(cohort: Cohort, risk: Floats) -> Floats:
     loss = (cohort.case_class - risk) ** 2 / len(cohort)
+    alike, others = np.flatnonzero(cohort.censoring.alike), np.flatnonzero(~cohort.censoring.alike)
+    of_alike, of_others, one_class = loss * cohort.censoring.alike, loss[others], np.zeros_like(others)
 
     def estimator(block: Block) -> Values:
-        return {"brier": weigh(block.counts, block.weights.ipc, loss, cohort.case_class, 2).sum(axis=0)}
+        counts, ipc = block.counts, block.weights.ipc
+        rest = weigh(counts.take(others, axis=0), ipc.take(others), of_others, one_class, 1)[0]
+        return {"brier": rest + dot(counts, of_alike) * ipc.shared_by(alike)}
 
     return cohort.measure(estimator)["brier"]

@@ -1,15 +1,26 @@
 """Stands a few hundred nodes in for the subjects, wherever a smooth function of the marker is summed."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from scoring.data import Floats
+from scoring.data import Flags, Floats, Integers
 from scoring.engine.cohort import Cohort
 from scoring.engine.ordering import Ordering
 from scoring.engine.resamples import Counts
-from scoring.engine.sums import Table, spread
+from scoring.engine.sums import Sharing, Table, spread
 
 EXACT_UP_TO = 900  # distinct values; each is then a node of its own
 THOUSANDTHS = np.array([0, 1, 3, *range(10, 1000, 20), 997, 999])  # of the subjects, where bins always start
+
+
+class Masses(NamedTuple):
+    """Nodes x resamples."""
+
+    controls: Floats  # weights
+    cases: Floats
+    subjects: Floats  # counts
+    alike: Floats
 
 
 class Nodes:
@@ -36,24 +47,34 @@ class Nodes:
 
         bin_of = np.repeat(np.arange(len(firsts)), lasts - firsts + 1)
         self.at: Floats = np.column_stack([low, middle, high]).ravel()
-        self._bins = len(firsts)
-        self._bin = bin_of[ordering.sorted_rank]
-        self._order = ordering.order
-        self._bin_by_class = self._bin + self._bins * cohort.case_class[ordering.order]
-        self._shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])[ordering.sorted_rank]
-        self.subjects = np.array([np.bincount(self._bin, share) for share in self._shares.T], float).T.ravel()
+        bins, shares = bin_of[ordering.sorted_rank], _shares(values, low[bin_of], middle[bin_of], high[bin_of])
+        self.subjects = np.array([np.bincount(bins, share[ordering.sorted_rank]) for share in shares.T]).T.ravel()
+
+        def sharing(among: Flags, target: Integers, classes: int) -> Sharing:
+            places = np.flatnonzero(among[ordering.order])
+            own = shares.take(ordering.sorted_rank[places], axis=0)
+            return Sharing(ordering.order[places], places, target[places], own, classes)
+
+        # Most subjects are alike, and one pass over them serves every table.
+        self._alike = sharing(cohort.censoring.alike, bins, len(firsts))
+        self._others = sharing(~cohort.censoring.alike, bins, len(firsts))
+        by_class = bins + len(firsts) * cohort.case_class[ordering.order]
+        self._others_by_class = sharing(~cohort.censoring.alike, by_class, 2 * len(firsts))
+        self._ones = Table.ones(len(cohort))
         # Before these nodes, the subjects so far are exactly the `below` lowest.
         self.can_cut = (np.arange(len(self.at)) % 3 == 0) | (len(values) <= EXACT_UP_TO)
         self.below = (np.cumsum(self.subjects) - self.subjects).round().astype(np.int64)
 
-    def total(self, arranged: Counts, table: Table) -> Floats:
-        """Nodes x resamples: Σ count x the table's value."""
-        return spread(arranged, table.take(self._order), self._shares, self._bin, self._bins)
+    def masses(self, arranged: Counts, ipc: Table) -> Masses:
+        alike = spread(arranged, self._ones, self._alike)
+        controls, cases = np.split(spread(arranged, ipc.take(self._others.subjects), self._others_by_class), 2)
+        subjects = alike + spread(arranged, self._ones, self._others)
+        return Masses(controls + alike * ipc.shared_by(self._alike.subjects), cases, subjects, alike)
 
-    def masses(self, arranged: Counts, ipc: Table) -> tuple[Floats, Floats, Floats]:
-        """The controls' weights, the cases' weights and everyone's counts."""
-        both = spread(arranged, ipc.take(self._order), self._shares, self._bin_by_class, 2 * self._bins)
-        return both[: len(self.at)], both[len(self.at) :], self.total(arranged, Table.ones(len(arranged)))
+    def total(self, arranged: Counts, table: Table, masses: Masses) -> Floats:
+        """Nodes x resamples: Σ count x the table's value."""
+        others = spread(arranged, table.take(self._others.subjects), self._others)
+        return others + masses.alike * table.shared_by(self._alike.subjects)
 
 
 def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:

@@ -9,13 +9,15 @@ from scoring.engine.resamples import Counts
 class Ordering:
     def __init__(self, marker: Floats) -> None:
         self.marker = marker
-        self.order = np.argsort(marker, kind="stable")  # stable, so that sums run in one order everywhere
-        self.sorted = marker[self.order]
+        order = np.argsort(marker)
+        self.sorted = marker[order]
         is_new = np.append(True, self.sorted[1:] != self.sorted[:-1])
         self.distinct = self.sorted[is_new]
         self.firsts = np.flatnonzero(is_new)  # where each distinct value starts in `sorted`
-        self.rank = np.empty(len(marker), np.int64)  # each subject's place among the distinct values
         self.sorted_rank = np.cumsum(is_new) - 1
+        # Ties by subject, so that sums run in one order everywhere. A stable sort takes three times as long.
+        self.order: Integers = np.sort(self.sorted_rank * len(marker) + order) % len(marker)
+        self.rank = np.empty(len(marker), np.int64)  # each subject's place among the distinct values
         self.rank[self.order] = self.sorted_rank
 
     def arrange(self, counts: Counts) -> Counts:

@@ -64,6 +64,7 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
     fits = np.full((2, len(exists)), np.nan)
     centre = x.mean()
     reach = np.abs(x - centre).max()
+    at_start = np.exp(-(a0 + b0 * x))  # until the slope moves, the odds against are a multiple of these
     for lane in range(len(exists)):
         if not exists[lane] or np.isnan(a0):
             continue
@@ -71,10 +72,12 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
         a, b, da, db = a0 + b0 * centre, b0, 0.0, 0.0
         for _ in range(500):
             g0 = g1 = h0 = h1 = h2 = 0.0
+            multiple = np.exp(a0 + b0 * centre - (a + da))
             for k in range(len(x)):
                 u, weight = x[k] - centre, own_controls[k] + own_cases[k]
                 if weight != 0:
-                    p = 1 / (1 + np.exp(-(a + da + (b + db) * u)))
+                    against = at_start[k] * multiple if b + db == b0 else np.exp(-(a + da + (b + db) * u))
+                    p = 1 / (1 + against)
                     residual, information = own_cases[k] - weight * p, weight * p * (1 - p)
                     g0, g1 = g0 + residual, g1 + residual * u
                     h0, h1, h2 = h0 + information, h1 + information * u, h2 + information * u * u

@@ -24,6 +24,10 @@ class Table(NamedTuple):
     def take(self, subjects: Integers) -> "Table":
         return Table(self.row[subjects], self.values)
 
+    def shared_by(self, alike: Integers) -> Floats:
+        """The one value that these subjects have in each resample; 0 if there are none."""
+        return np.asarray(self.values[self.row[alike[:1]]].sum(axis=0))
+
     def point(self) -> Floats:
         """Each subject's value in the block's first resample."""
         return np.where(self.row == ZERO, 0.0, self.values[self.row, 0])
@@ -54,6 +58,19 @@ def weigh(counts: Counts, table: Table, factor: Floats, target: Integers, size: 
 
 
 @compiled
+def dot(counts: Counts, factor: Floats) -> Floats:
+    """Σ count x factor. Four subjects at a time halve the time spent on storing sums."""
+    sums, odd = np.zeros(counts.shape[1]), len(counts) % 4
+    for i in range(odd):
+        sums += counts[i] * factor[i]
+    for i in range(odd, len(counts), 4):
+        f0, f1, f2, f3 = factor[i], factor[i + 1], factor[i + 2], factor[i + 3]
+        for b in range(counts.shape[1]):
+            sums[b] += (counts[i, b] * f0 + counts[i + 1, b] * f1) + (counts[i + 2, b] * f2 + counts[i + 3, b] * f3)
+    return sums
+
+
+@compiled
 def add_rows(values: Floats, target: Integers, size: int) -> Floats:
     """Several times quicker than np.add.reduceat on short runs."""
     sums = np.zeros((size, values.shape[1]))
@@ -64,18 +81,29 @@ def add_rows(values: Floats, target: Integers, size: int) -> Floats:
     return sums
 
 
+class Sharing(NamedTuple):
+    """Some subjects, each with a class of three rows and its share in each of them."""
+
+    subjects: Integers
+    places: Integers  # their rows in the counts
+    target: Integers
+    shares: Floats
+    classes: int
+
+
 @compiled
-def spread(counts: Counts, table: Table, shares: Floats, target: Integers, size: int) -> Floats:
-    """As `weigh`, but each class has three rows, among which a subject's mass is shared."""
+def spread(counts: Counts, table: Table, sharing: Sharing) -> Floats:
+    """As `weigh`, with three rows for each class. The table is of the sharing subjects alone."""
     row, values = table
-    sums = np.zeros((size, 3 * BLOCK))
-    for i in range(len(counts)):
-        r, t = row[i], target[i]
+    _, places, target, shares, classes = sharing
+    sums = np.zeros((classes, 3 * BLOCK))
+    for k in range(len(places)):
+        i, r, t = places[k], row[k], target[k]
         if r != ZERO:
-            first, second, third = shares[i, 0], shares[i, 1], shares[i, 2]
+            first, second, third = shares[k, 0], shares[k, 1], shares[k, 2]
             for b in range(counts.shape[1]):
                 mass = counts[i, b] * values[r, b]
                 sums[t, b] += mass * first
                 sums[t, BLOCK + b] += mass * second
                 sums[t, 2 * BLOCK + b] += mass * third
-    return sums.reshape(3 * size, BLOCK)
+    return sums.reshape(3 * classes, BLOCK)

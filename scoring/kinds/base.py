@@ -86,7 +86,8 @@ class Protocol(Declaration, ABC):
         """Why these subjects cannot be evaluated; empty if they can."""
 
     @abstractmethod
-    def estimate(self, scorer: Scorer, predictions: Predictions) -> Estimates: ...
+    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
+        """`public` adds what publishing needs."""
 
     @abstractmethod
     def wording(self, truth: Truth) -> tuple[str, str]:

@@ -72,9 +72,9 @@ class DetectionProtocol(Protocol):
         present = {"with": outcomes.is_case.any(), "without": outcomes.is_control.any()}
         return [f"There is no breast {word} cancer." for word, found in present.items() if not found]
 
-    def estimate(self, scorer: Scorer, predictions: Predictions) -> Estimates:
+    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
         assert predictions.score is not None
-        return measure_detection(scorer.cohort, predictions.score, self.sensitivity)
+        return measure_detection(scorer.cohort, predictions.score, self.sensitivity, public)
 
     def operating_point(self) -> tuple[float | None, float | None]:
         return self.sensitivity, self.radiologist_specificity

@@ -10,6 +10,7 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from scoring.covariates import categories, design_matrix
 from scoring.data import Flags, Predictions, Track, Truth
 from scoring.engine.censoring import Censoring, KaplanMeier
+from scoring.engine.cox_censoring import CoxCensoring
 from scoring.engine.markers import Estimates, measure_brier, measure_risk, measure_score
 from scoring.kinds import risk_wording
 from scoring.kinds.base import EventCode, Protocol
@@ -116,12 +117,12 @@ class RiskProtocol(Protocol):
     def selects(self, truth: Truth) -> Flags:
         return truth.primary & (truth.time > self.in_unit(self.landmark)) if self.landmark else truth.primary
 
-    def outcomes(self, truth: Truth, horizon: float | None = None) -> Outcomes:
+    def outcomes(self, truth: Truth) -> Outcomes:
         censored = np.isin(truth.event, (0, *self.censor_codes))
         event = np.where(censored, CENSORED, np.where(np.isin(truth.event, self.causes), CASE, COMPETING))
         # Rounded, or 5.1 − 0.1 would fall short of 5.
         time = np.round(truth.time - self.in_unit(self.landmark), 10) if self.landmark else truth.time
-        return Outcomes(time, event, self.in_unit(horizon or self.horizon))
+        return Outcomes(time, event, self.in_unit(self.horizon))
 
     def implausible(self, truth: Truth) -> list[str]:
         longest = float(truth.time.max())
@@ -150,8 +151,6 @@ class RiskProtocol(Protocol):
         if self.censoring_covariates:
             design = design_matrix(truth, self.censoring_covariates)
             if outcomes.count(CENSORED):
-                from scoring.engine.cox_censoring import CoxCensoring  # SciPy is slow to import
-
                 return CoxCensoring(outcomes, design)
         if not self.censoring_strata:
             return super().censoring(truth, outcomes)
@@ -168,21 +167,19 @@ class RiskProtocol(Protocol):
         given = tuple(horizon for horizon in predictions.risks if horizon <= self.horizon)
         return self.model_copy(update={"brier_grid": self.brier_grid or given})
 
-    def estimate(self, scorer: Scorer, predictions: Predictions) -> Estimates:
+    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
         risks = predictions.risks
         if self.horizon not in risks:
             if predictions.score is None:
                 raise Refusal(f"The predictions give no risk at {self.horizon:g} years.")
-            return measure_score(scorer.cohort, predictions.score)
-        values, axes = measure_risk(scorer.cohort, risks[self.horizon], self.max_threshold)
+            return measure_score(scorer.cohort, predictions.score, public)
+        values, axes = measure_risk(scorer.cohort, risks[self.horizon], self.max_threshold, public)
         if self.brier_grid:
             grid = np.array(sorted({*self.brier_grid, self.horizon}))
             axes["integrated_brier"] = Axis(grid)
             values["integrated_brier"] = np.full_like(values["brier"], np.nan)
             if risks.keys() >= set(grid):
-                earlier = [
-                    measure_brier(scorer.cohort_for(self.outcomes(scorer.truth, t)), risks[t]) for t in grid[:-1]
-                ]
+                earlier = [measure_brier(scorer.cohort_at(self.in_unit(t)), risks[t]) for t in grid[:-1]]
                 curve = np.array([np.zeros_like(values["brier"]), *earlier, values["brier"]])
                 values["integrated_brier"] = np.asarray(np.trapezoid(curve, [0, *grid], axis=0)) / self.horizon
                 values["brier_by_horizon"], axes["brier_by_horizon"] = curve[1:], Axis(grid)

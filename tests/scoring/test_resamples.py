@@ -38,7 +38,7 @@ def test_a_resample_of_the_curves_equals_the_definitions_on_its_rows():
     frame, resample = cohort(120), 7
     protocol = RiskProtocol.checked({"replicates": 10, "max_threshold": 0.5})
     scorer = protocol.prepare(protocol.read_truth(Source.from_frame(truth_of(frame), "truth")))
-    values, axes = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5)
+    values, axes = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5, public=False)
     rows = written_out(frame, resample)
     time, event, risk = (rows[name].to_numpy() for name in ("time", "event", "risk"))
 
