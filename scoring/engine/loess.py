@@ -1,5 +1,7 @@
 """The calibration curve: loess of pseudo-values on the risk, and the ICI."""
 
+from itertools import accumulate
+
 import numpy as np
 
 from scoring.data import Floats
@@ -33,7 +35,7 @@ class Loess:
         reach = np.maximum(_bandwidths(ordering.sorted, knots), 1e-300)[:, None]
         u = ((nodes.at - knots[:, None]) / reach).clip(-1, 1)
         near = 1 - np.abs(u) * u * u
-        self._kernels = np.cumprod([near * near * near, u, u, u, u], axis=0)
+        self._kernels = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
 
     def __call__(self, subjects: Floats, pseudo: Floats, blurred: Floats | None) -> Values:
         """From the nodes' counts and sums of pseudo-values. `blurred` sums give the curve for publishing."""

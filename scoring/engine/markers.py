@@ -35,6 +35,7 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float, public: boo
     harm = (thresholds / (1 - thresholds))[:, None]
 
     def estimator(block: Block) -> Values:
+        by_group = groups(block)  # first: it reads the counts in order, which brings them into the cache
         arranged = ordering.arrange(block.counts)
         values, masses = discrimination(block, arranged)
         controls, cases, subjects, _ = masses
@@ -49,7 +50,7 @@ def measure_risk(cohort: Cohort, risk: Floats, max_threshold: float, public: boo
         values["calibration_slope"], values["calibration_intercept"] = line
         pseudo = nodes.total(arranged, block.weights.pseudo(block.counts), masses)
         values |= loess(subjects, pseudo, pools.blur(pseudo, subjects) if pools else None)
-        values["calibration_groups"] = groups(block)
+        values["calibration_groups"] = by_group
         values["net_benefit"] = (treated @ cases - harm * (treated @ controls)) / n
         values["treat_all"] = (block.cases - harm * block.controls) / n
         return values
