@@ -17,7 +17,7 @@ from scoring.scorer import Scorer
 
 POPULATION = 8_000_000
 COHORTS, SUBJECTS = 1000, 4000
-RACES, ENTRIES, RACE_SUBJECTS = 1000, 20, 2000
+RACES, ENTRIES, RACE_SUBJECTS = 1000, 20, (2000, 300)
 
 
 def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, list[Floats]]:
@@ -53,7 +53,8 @@ def _true_values(noises: list[float]) -> dict[str, float]:
 
 def run() -> None:
     intervals_cover()
-    equals_stay_level()
+    for subjects in RACE_SUBJECTS:
+        equals_stay_level(subjects)
 
 
 def intervals_cover() -> None:
@@ -73,17 +74,15 @@ def intervals_cover() -> None:
         row(key, f"{value:.4f}", f"{covered[key] / COHORTS:.1%}")
 
 
-def equals_stay_level() -> None:
+def equals_stay_level(subjects: int) -> None:
     measures = {"tauc": measure_area, "brier": measure_brier}
     wrong = dict.fromkeys(measures, 0)
     for seed in range(RACES):
-        scorer, risks = _censored(RACE_SUBJECTS, [0.5] * ENTRIES, COHORTS + seed)
+        scorer, risks = _censored(subjects, [0.5] * ENTRIES, COHORTS + seed)
         for key, measure in measures.items():
             draws = np.array([measure(scorer.cohort, risk) for risk in risks])
             found = stability(METRICS[key], draws, scorer.setting["cases"])
             wrong[key] += not all(each and each.level_with_leader for each in found)
-    heading(
-        f"{ENTRIES} equally good entries, {RACES} cohorts of {RACE_SUBJECTS:,}", "ranking", "any told from the leader"
-    )
+    heading(f"{ENTRIES} equally good entries, {RACES} cohorts of {subjects:,}", "ranking", "any told from the leader")
     for key, count in wrong.items():
         row(key, f"{count / RACES:.1%}")

@@ -10,7 +10,6 @@ from scoring.metrics import Metric
 from scoring.report import MOST_UNDEFINED
 
 CONFIDENCE = 0.95
-CASES_PER_DEGREE = 2  # of freedom: what a variance has at a kurtosis of 5
 SAME = 1e-7  # a standard error this small beside the entries' own is rounding
 
 
@@ -84,8 +83,8 @@ def _level_with(leader: int, signed: Floats, two_sided: bool, cases: int) -> Fla
             pairs = noise[i + 1 :] + noise[i] if sign > 0 else noise[i + 1 :] - noise[i]
             pairs /= error[i, i + 1 :, None]
             largest = np.maximum(largest, np.maximum(pairs.max(axis=0), -pairs.min(axis=0)))
-    # The standard errors are estimates too, from the cases' heavy-tailed terms. So go to Student's scale.
+    # The standard errors are estimates too, mostly from the cases. So go to Student's scale.
     tail = float(ndtr(-np.quantile(largest, CONFIDENCE)))
-    critical = -stdtrit(max(cases / CASES_PER_DEGREE, 1), tail)
+    critical = -stdtrit(max(cases - 1, 1), tail)
     gaps = {sign: np.round(np.abs(signed[:, 0] + sign * signed[leader, 0]), 12) for sign in signs}
     return np.asarray(np.any([gaps[sign] <= critical * errors[sign][leader] for sign in signs], axis=0))

@@ -66,8 +66,9 @@ def test_stability_marks_the_close_and_not_the_distant():
 
 
 def test_few_cases_make_the_mark_more_cautious():
-    draws = around([0.7, 0.666], 0.01)  # 2.4 standard errors apart
-    assert [stability(METRICS["tauc"], draws, cases)[1].level_with_leader for cases in (1000, 8)] == [False, True]
+    draws = around([0.7, 0.666], 0.01)  # 2.4 standard errors apart; Student's t is 2.23 on 10 degrees, 2.57 on 5
+    marks = [stability(METRICS["tauc"], draws, cases)[1].level_with_leader for cases in (1000, 11, 6)]
+    assert marks == [False, False, True]
 
 
 def test_copies_split_first_place():
