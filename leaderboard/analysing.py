@@ -43,9 +43,9 @@ def start_analyses(round: Round, by: User | None) -> None:
 
 
 def is_post_hoc(declared: DeclaredAnalysis) -> bool:
-    """It was declared, or one of its columns was supplied or changed, after the first final score."""
+    """It was declared, or one of its columns was supplied or changed, after a team's first final score."""
     final = declared.challenge.rounds.get(name=FINAL)
-    scored = Evaluation.objects.filter(version__round=final, state=Job.State.DONE)
+    scored = Evaluation.objects.filter(version__round=final, state=Job.State.DONE).exclude(submission__team=None)
     first = scored.aggregate(first=Min("finished_at"))["first"]
     if not first or not final.truth:
         return False

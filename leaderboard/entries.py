@@ -11,6 +11,7 @@ from riskboard.accounts.models import Viewer
 from riskboard.challenges.access import require_visible
 from riskboard.submissions.evaluating import UPLOAD_AGAIN
 from riskboard.submissions.models import Evaluation, Job, Submission
+from riskboard.submissions.standing import Standing, with_standings
 from riskboard.teams.membership import participant_of
 from scoring.data import Track
 
@@ -31,6 +32,7 @@ class Entry:
     sight: Sight
     evaluation: Evaluation | None  # if this person may see it
     is_own: bool
+    standing: Standing
     state: str | None  # of its evaluation in the round's present version
     problem: str
 
@@ -45,16 +47,14 @@ class Entry:
         return bool(self.submission.description_file) and (self.has_access or public)
 
     @property
-    def counts(self) -> bool:
-        return Submission.objects.counted().contains(self.submission)
-
-    @property
     def status(self) -> tuple[str, str]:
         """A word and a sentence. In a final round neither tells a team how scoring went."""
         if self.evaluation:
             return "scored", "It is scored."
         if self.submission.set_aside_for:
             return "set_aside", f"The organisers set it aside: {self.submission.set_aside_for}"
+        if self.standing is Standing.DISQUALIFIED:
+            return "accepted", "The team is disqualified, so it is not on the leaderboard."
         if self.submission.track != Track.PRIMARY:
             return "accepted", Track(self.submission.track).meaning
         if self.state == Job.State.UNFIT:
@@ -83,9 +83,10 @@ def entries_of(sight: Sight, user: Viewer, submissions: list[Submission]) -> lis
             sight,
             shown.get(each.pk),
             bool(own_team) and each.team_id == own_team,
+            standing,
             *states.get(each.pk, (None, "")),
         )
-        for each in submissions
+        for each, standing in with_standings(submissions)
     ]
 
 

@@ -10,6 +10,7 @@ from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.standings import Board, Row, board_of, ranking_metric
 from leaderboard.visibility import Sight
 from riskboard.submissions.models import Evaluation
+from riskboard.submissions.standing import with_standings
 from riskboard.support import storage
 from scoring import manifest
 from scoring.metrics import Metric
@@ -124,7 +125,6 @@ def manifest_bytes(values: dict[str, Any]) -> bytes:
 def _all_submissions(sight: Sight) -> Iterator[list[Any]]:
     metrics, submissions = _metrics(sight), sight.round.submissions
     summaries = dict(Evaluation.objects.filter(version=sight.version).values_list("submission", "summary"))
-    counted = set(submissions.counted().values_list("pk", flat=True))
     about = [
         "submission",
         "team",
@@ -137,7 +137,7 @@ def _all_submissions(sight: Sight) -> Iterator[list[Any]]:
         "set_aside_for",
     ]
     yield [*about, *_headings(metrics), "format"]
-    for each in submissions.select_related("team", "sender").order_by("received_at"):
+    for each, standing in with_standings(list(submissions.select_related("team", "sender").order_by("received_at"))):
         who = [each.key, each, each.sender and each.sender.email, each.product]
-        what = [each.received_at.isoformat(), each.sha256, each.track, each.pk in counted, each.set_aside_for]
+        what = [each.received_at.isoformat(), each.sha256, each.track, standing.counts, each.set_aside_for]
         yield [*who, *what, *_figures(metrics, summaries.get(each.pk, {}).get("metrics", {})), FORMAT]

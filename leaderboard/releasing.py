@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from leaderboard.models import Release
-from leaderboard.standings import build_board, ranking_metric
+from leaderboard.standings import ranking_metric, ranks
 from leaderboard.visibility import Sight
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
@@ -25,17 +25,16 @@ def obstacles(round: Round) -> list[str]:
     counted = Evaluation.objects.filter(version=round.version_id, submission__in=round.submissions.counted())
     waiting = counted.filter(state__in=UNFINISHED).count()
     failed = counted.filter(state=Job.State.FAILED).count()
-    unfit = sorted(str(each.submission) for each in counted.filter(state=Job.State.UNFIT))
-    entries = set(Sight(round, None, True).entries().values_list("pk", flat=True))
-    last = round.releases.first()
+    unfit = sorted(map(str, round.submissions.counted().outdated()))
+    sight = Sight(round, None, True)
     found = {
         "The round has not closed yet.": round.phase not in ("closed", "released"),
         f"Counted submissions still to be scored: {waiting}.": waiting,
         f"Counted submissions whose scoring failed: {failed}. Retry them or set them aside.": failed,
         f"Uploads that no longer fit the corrected round: {', '.join(unfit)}. Reopen it or set them aside.": unfit,
         "An upload that arrived in time is still being checked.": is_checking(round),
-        "There is no entry to release.": not (entries or waiting or failed or unfit),
-        "These results are already released.": last and entries == set(last.evaluations.values_list("pk", flat=True)),
+        "There is no entry to release.": not (sight.entries().exists() or waiting or failed or unfit),
+        "These results are already released.": round.is_released and not sight.has_unreleased_changes(),
     }
     return [obstacle for obstacle, holds in found.items() if holds]
 
@@ -67,8 +66,10 @@ def release_round(round: Round, by: User | None, reason: str = "") -> Release:
 
 
 def _manifest(release: Release, sight: Sight) -> Manifest:
-    board = build_board(sight, ranking_metric(sight, None))
-    ranks = {row.submission: row.rank for row in board.rows}
+    listed = sight.entries().defer("curves", "resamples")
+    evaluations = list(listed.select_related("submission__team", "submission__checked_against"))
+    teams = [each for each in evaluations if each.submission.team]
+    places = {teams[index].pk: place for index, place in ranks(ranking_metric(sight, None), teams)}
     entries = [
         ManifestEntry(
             submission=str(each.submission.key),
@@ -77,12 +78,10 @@ def _manifest(release: Release, sight: Sight) -> Manifest:
             received_at=each.submission.received_at.isoformat(),
             sha256=each.submission.sha256,
             checked_against=each.submission.checked_against.number,
-            rank=ranks[str(each.submission.key)],
+            rank=places.get(each.pk),
             metrics={key: dict(value) for key, value in publish(each.report(with_curves=False))["metrics"].items()},
         )
-        for each in sight.entries()
-        .defer("curves", "resamples")
-        .select_related("submission__team", "submission__checked_against")
+        for each in evaluations
     ]
     numbers = {release.version.number, *(entry.checked_against for entry in entries)}
     versions = RoundVersion.objects.filter(round=release.round, number__in=numbers)

@@ -81,7 +81,7 @@ def build_board(sight: Sight, metric: Metric) -> Board:
     evaluations = list(sight.entries().defer("curves").select_related("submission__team"))
     teams = [each for each in evaluations if each.submission.team_id]
     references = [each for each in evaluations if not each.submission.team_id]
-    official = [teams[index] for index, _ in _ranks(ranking_metric(sight, None), teams)]
+    official = [teams[index] for index, _ in ranks(ranking_metric(sight, None), teams)]
     looks = {each.pk: place for place, each in enumerate(official)}
     looks |= {each.pk: ~place for place, each in enumerate(references)}
 
@@ -90,7 +90,7 @@ def build_board(sight: Sight, metric: Metric) -> Board:
         about = str(entry.key), str(entry), entry.product, entry.team_id, entry.received_at
         return Row(*about, report, looks[evaluation.pk], place, steadiness)
 
-    order = _ranks(metric, teams)
+    order = ranks(metric, teams)
     cases = teams[0].summary["setting"]["cases"] if teams else 0
     stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]), cases)
     top = [teams[index] for index, _ in order[:2]]
@@ -99,7 +99,7 @@ def build_board(sight: Sight, metric: Metric) -> Board:
     return Board(metric, ranked, [row(each) for each in references], lead)
 
 
-def _ranks(metric: Metric, evaluations: list[Evaluation]) -> list[tuple[int, int | None]]:
+def ranks(metric: Metric, evaluations: list[Evaluation]) -> list[tuple[int, int | None]]:
     """From the unrounded values."""
     return rank(metric, np.array([each.summary["metrics"][metric.key]["estimate"] for each in evaluations], float))
 

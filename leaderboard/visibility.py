@@ -53,6 +53,13 @@ class Sight:
     def latest_release_number(self) -> int:
         return self.round.releases.count()
 
+    def has_unreleased_changes(self) -> bool:
+        """Whether a new release would differ from the latest. Only organisers may know."""
+        if not (self.is_organiser and (latest := self.round.releases.defer("manifest").first())):
+            return False
+        now, then = Sight(self.round, None, True).entries(), latest.evaluations.all()
+        return set(now.values_list("pk")) != set(then.values_list("pk"))
+
     def evaluations(self) -> QuerySet[Evaluation]:
         """All that may be shown."""
         if self.is_hidden:
@@ -66,7 +73,8 @@ class Sight:
         """Those on the leaderboard, earliest upload first."""
         shown, uploads = self.evaluations(), self.round.submissions.all()
         if not self.round.is_final:  # a team's entry stays until its next is scored
-            uploads = uploads.filter(evaluations__version=self.round.version_id, evaluations__state=Job.State.DONE)
+            settled = (Job.State.DONE, Job.State.UNFIT)
+            uploads = uploads.filter(evaluations__version=self.round.version_id, evaluations__state__in=settled)
         if not self.release:
             shown = shown.filter(submission__in=uploads.counted())
         return shown.order_by("submission__received_at", "submission_id")

@@ -111,7 +111,7 @@ RISK_METRICS = (
         "ici",
         "ICI",
         "The integrated calibration index: the mean distance between predicted risk and the calibration "
-        "curve. Noise inflates it, so it does not rank.",
+        "curve. Noise inflates it, and its interval more, which can lie above it. So it does not rank.",
         decimals=4,
         why_undefined="The risks take too few distinct values to fit a calibration curve.",
     ),

@@ -30,7 +30,7 @@ def _described(entry: Entry) -> dict[str, Any]:
         "received_at": submission.received_at,
         "sha256": submission.sha256,
         "track": submission.track,
-        "counts": entry.counts,
+        "counts": entry.standing.counts,
         "notes": submission.notes,
         "description_is_public": submission.description_is_public,
     }

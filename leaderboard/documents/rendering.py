@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from leaderboard.figures.chart import Chart
 from scoring.metrics import METRICS
+from scoring.reading.wording import in_years
 from scoring.report import FORMAT, SCORING_VERSION
 
 ASSETS = files("riskboard")
@@ -39,7 +40,7 @@ def _environment() -> Environment:
     loader = FileSystemLoader(str(ASSETS / "templates" / "documents"))
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     environment.globals |= {"METRICS": METRICS, "FORMAT": FORMAT, "SCORING_VERSION": SCORING_VERSION}
-    environment.filters |= {"p": show_p, "thousands": "{:,}".format, "for_browser": _for_browser}
+    environment.filters |= {"p": show_p, "years": in_years, "thousands": "{:,}".format, "for_browser": _for_browser}
     return environment
 
 

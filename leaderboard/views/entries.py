@@ -73,9 +73,9 @@ def share(request: HttpRequest, key: UUID) -> HttpResponse:
 @in_challenge
 def history(request: HttpRequest, round: Round) -> HttpResponse:
     own = round.submissions.filter(team=team_of(round.challenge, request.user))
-    page = Paginator(own.order_by(*NEWEST_FIRST), 50).get_page(request.GET.get("page"))
+    page = Paginator(own.select_related("team").order_by(*NEWEST_FIRST), 50).get_page(request.GET.get("page"))
     sight = sight_of(round, request.user)
-    metric, counted = ranking_metric(sight, None), set(own.counted().values_list("pk", flat=True))
+    metric = ranking_metric(sight, None)
     lines = [
         (
             entry,
@@ -84,5 +84,5 @@ def history(request: HttpRequest, round: Round) -> HttpResponse:
         )
         for entry in entries_of(sight, request.user, list(page))
     ]
-    context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "counted": counted}
-    return render(request, "leaderboard/history.html", context | {"metric": metric})
+    context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "metric": metric}
+    return render(request, "leaderboard/history.html", context)

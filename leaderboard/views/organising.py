@@ -1,5 +1,7 @@
 """Organisers' pages: the checklist, the release and the export."""
 
+from statistics import median_low
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -15,7 +17,7 @@ from leaderboard.visibility import Sight, sight_of
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import organisers_only
 from riskboard.challenges.changes import record
-from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.models import FINAL, Challenge, Round
 from riskboard.challenges.setup import missing_to_publish
 from riskboard.submissions.views.organising import queue_of
 from riskboard.support.forms import bound, reason_field, refusals_on
@@ -34,6 +36,8 @@ def dashboard(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     context = {
         "challenge": challenge,
         "missing": missing_to_publish(challenge),
+        "unreleased": sight_of(challenge.rounds.get(name=FINAL), request.user).has_unreleased_changes(),
+        "referenced": set(challenge.rounds.filter(submissions__isnull=False, submissions__team=None)),
         "queue": queue_of(challenge),
         "waiting_people": challenge.participants.filter(state="waiting").count(),
     }
@@ -63,11 +67,11 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
 
 
 def _much_withheld(sight: Sight) -> list[str]:
-    entries = sight.entries().defer("resamples").select_related("submission__team")
-    shares = [(str(each.submission), share_withheld(publish(each.report()))) for each in entries.iterator(50)]
-    # A small cohort costs every entry points, so an entry is judged beside the one that keeps most.
-    least = min((share for _, share in shares), default=0) if len(shares) > 1 else 0
-    return [f"{name} ({share:.0%})" for name, share in shares if share > least + MUCH_WITHHELD * (1 - least)]
+    entries = sight.entries().exclude(submission__team=None).defer("resamples").select_related("submission__team")
+    shares = {str(each.submission): share_withheld(publish(each.report())) for each in entries.iterator(50)}
+    # A small cohort costs every entry points, so an entry is judged beside the usual loss.
+    usual = median_low(shares.values()) if len(shares) > 1 else 0
+    return [f"{name} ({share:.0%})" for name, share in shares.items() if share > usual + MUCH_WITHHELD * (1 - usual)]
 
 
 @organisers_only

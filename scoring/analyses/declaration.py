@@ -94,6 +94,8 @@ class Analysis(Declaration):
     def groups(self, primary: Protocol, truth: Truth) -> dict[str, Truth]:
         """For each subgroup (one, named "", if there are none): the truth recoded, and marked as primary."""
         self._check_known_in_advance(primary, truth)
+        if absent := [code for code in self.causes if code not in truth.event]:
+            raise Refusal(f"No subject has the event code {absent[0]}.")
         chosen = np.ones(len(truth), bool) if self.everyone else truth.primary
         if self.exclude_column:
             chosen = chosen & ~matching(truth, self.exclude_column, self.exclude_values)

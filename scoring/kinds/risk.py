@@ -19,6 +19,7 @@ from scoring.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
 from scoring.reading import risk as reader
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
+from scoring.reading.wording import in_years
 from scoring.refusal import Refusal
 from scoring.report import Axis
 from scoring.scorer import Scorer
@@ -137,7 +138,7 @@ class RiskProtocol(Protocol):
         if not len(truth):
             return ["No subject is left to evaluate."]
         outcomes, causes = self.outcomes(truth), []
-        within = f"{self.horizon:g} years"
+        within = in_years(self.horizon)
         if not outcomes.count(CASE):
             causes.append(f"There is no case: nobody has {risk_wording.codes(self, self.causes)} within {within}.")
         if not outcomes.count(EVENT_FREE):
@@ -171,7 +172,7 @@ class RiskProtocol(Protocol):
         risks = predictions.risks
         if self.horizon not in risks:
             if predictions.score is None:
-                raise Refusal(f"The predictions give no risk at {self.horizon:g} years.")
+                raise Refusal(f"The predictions give no risk at {in_years(self.horizon)}.")
             return measure_score(scorer.cohort, predictions.score, public)
         values, axes = measure_risk(scorer.cohort, risks[self.horizon], self.max_threshold, public)
         if self.brier_grid:

@@ -2,6 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from scoring.reading.horizons import heading_for
+from scoring.reading.wording import in_years
+
 if TYPE_CHECKING:
     from scoring.kinds.risk import RiskProtocol
 
@@ -11,8 +14,8 @@ def codes(protocol: "RiskProtocol", which: tuple[int, ...]) -> str:
 
 
 def outcome(protocol: "RiskProtocol") -> str:
-    start = f" of a landmark at {protocol.landmark:g} years" if protocol.landmark else ""
-    return f"{codes(protocol, protocol.causes)} within {protocol.horizon:g} years{start}"
+    start = f" of a landmark at {in_years(protocol.landmark)}" if protocol.landmark else ""
+    return f"{codes(protocol, protocol.causes)} within {in_years(protocol.horizon)}{start}"
 
 
 def censoring_model(protocol: "RiskProtocol") -> str:
@@ -63,10 +66,10 @@ def methods(protocol: "RiskProtocol") -> dict[str, str]:
 
 
 def instructions(protocol: "RiskProtocol") -> list[str]:
-    horizon = f"{protocol.horizon:g}"
     return [
-        f"`result.zip` holds `risk.csv`, with the columns `id` and `risk_{horizon}`: each subject’s probability, "
-        f"from 0 to 1, of the outcome within {horizon} years. Every id of the template appears once, in any order.",
+        f"`result.zip` holds `risk.csv`, with the columns `id` and `{heading_for(protocol.horizon)}`: each "
+        f"subject’s probability, from 0 to 1, of the outcome within {in_years(protocol.horizon)}. "
+        "Every id of the template appears once, in any order.",
         "Add columns such as `risk_2` for shorter horizons; a subject’s risk must not fall as the horizon grows. "
         "Keep all the digits that you have, since rounding harms the calibration slope.",
         "An algorithm that gives only shorter horizons, or only a `score` column on any scale, is accepted too. It "

@@ -3,7 +3,7 @@
 import re
 
 from scoring.reading.table import Table
-from scoring.reading.wording import listed
+from scoring.reading.wording import in_years, listed
 from scoring.refusal import Refusal
 
 YEARS = r"(\d{1,3}(?:_\d{1,20})?)"  # in snake case 2.5 is 2_5
@@ -36,7 +36,7 @@ def risk_headings(table: Table, horizon: float) -> dict[float, str]:
             headings[years] = heading
     if headings and min(headings) > horizon:
         raise Refusal(
-            f"{table.rows.name}: the horizon is {horizon:g} years, but the file has only longer ones: "
+            f"{table.rows.name}: the horizon is {in_years(horizon)}, but the file has only longer ones: "
             f"{listed(list(headings.values()))}. Add the column {heading_for(horizon)}."
         )
     return dict(sorted(headings.items()))

@@ -52,7 +52,7 @@ def read_predictions(source: Source, roster: Roster, horizon: float) -> Predicti
     if not columns and "score" not in table.headings:
         columns = offered
     table.note_ignored("id", *([column.name for column in columns.values()] or ["score"]))
-    subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's template.")
+    subjects = find_names(table, table["id"], roster, "id", "Use the ids in the round's latest template.")
     order = roster_order(subjects, roster, table.faults)
     risks = _read_risks(table, columns)
     score = None if risks else _read_score(table)

@@ -19,6 +19,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def in_years(years: float) -> str:
+    return f"{years:g} year{'s' * (years != 1)}"
+
+
 def first_few(examples: Iterable[str], count: int, separator: str = ", ") -> str:
     shown = list(islice(examples, EXAMPLES))
     if count > len(shown):

@@ -5,6 +5,7 @@ import pytest
 
 from leaderboard.analysing import is_post_hoc
 from riskboard.challenges.setup import declare_analysis
+from riskboard.submissions.accepting import add_reference
 from riskboard.submissions.evaluating import score_next
 from riskboard.submissions.models import Evaluation
 from scoring.analyses.declaration import Analysis
@@ -77,8 +78,16 @@ def test_a_later_column_leaves_the_release_alone_and_makes_its_analyses_post_hoc
     assert [is_post_hoc(each) for each in cast.challenge.analyses.all()] == [False, True, True]
 
 
+def test_a_reference_entry_makes_nothing_post_hoc(cast):
+    add_reference(cast.round(), cast.organiser, "Baseline", cast.result())
+    work()
+    declare(cast, name="By site", group_by="site")
+    assert not is_post_hoc(cast.challenge.analyses.get())
+
+
 @pytest.mark.parametrize(
-    ("fields", "cause"), [({"group_by": "height"}, "no column"), ({"cuts": "1, x"}, "valid number")]
+    ("fields", "cause"),
+    [({"group_by": "height"}, "no column"), ({"cuts": "1, x"}, "valid number"), ({"causes": "1, 9"}, "event code 9")],
 )
 def test_a_mistake_shows_in_the_form(cast, fields, cause):
     assert cause in declare(cast, name="A", **fields).content.decode()

@@ -14,6 +14,7 @@ from riskboard.submissions.accepting import add_reference
 from riskboard.submissions.amending import set_aside
 from riskboard.submissions.models import Evaluation, Job
 from riskboard.support.errors import Conflict
+from riskboard.teams.oversight import judge_team
 from scoring.manifest import commitment
 from scoring.refusal import Refusal
 from tests.cast import body, browser_of, sent_mail, work
@@ -73,6 +74,50 @@ def test_an_upload_that_no_longer_fits_blocks_the_release_and_no_earlier_one_sli
     assert cast.listed() == [str(earlier.key), str(other.key)]
     with pytest.raises(Refusal, match="cannot gain subjects"):
         cast.supply_truth("final", cohort(401, 2, "f"), "One more")
+
+
+def test_everyone_is_told_that_an_upload_no_longer_fits(cast):
+    frame, member = with_horizons(cast.frames["validation"]), browser_of(cast.member)
+    cast.submit(cast.member, "validation")
+    cast.change_protocol(horizon=3)
+    latest = cast.submit(cast.member, "validation", table=frame[["id", "risk_3"]])
+    cast.change_protocol(horizon=5)
+    work()
+    assert cast.listed("validation") == []  # and not the upload that it replaced
+    assert member.get(f"/api/v1/submissions/{latest.key}/").json()["receipt"]["counts"] is False
+    for page in (latest.get_absolute_url(), *map(cast.page, ("", "team/", "validation/submit/", "final/"))):
+        text = member.get(page).content.decode()
+        assert "no longer fits it" in text and 'tag good">Counts' not in text and "This upload counts" not in text
+    assert "no longer fits" in browser_of(cast.organiser).get(cast.page("organise/")).content.decode()
+    assert "no longer fits" not in browser_of(cast.rival).get(cast.page()).content.decode()
+    cast.submit(cast.member, "validation", noise=1)
+    assert "no longer fits" not in member.get(cast.page()).content.decode()
+
+
+def test_a_new_horizon_is_confirmed_first_if_uploads_may_not_fit(cast):
+    cast.submit(cast.member)
+    client, page = browser_of(cast.organiser), cast.page("organise/protocol/")
+    fields = {field.name: field.value() for field in client.get(page).context["form"]}
+    fields |= {"horizon": 3, "reason": "A correction"}
+    assert "Uploads that count now: 1" in client.post(page, fields).content.decode()
+    assert cast.round().version.protocol.horizon == 5
+    client.post(page, fields | {"confirmed": "on"})
+    assert cast.round().version.protocol.horizon == 3
+
+
+def test_a_disqualification_after_the_release_asks_for_a_new_one(cast):
+    def asks(user, page):
+        return "Preview a new release" in browser_of(user).get(cast.page(page)).content.decode()
+
+    for user in (cast.member, cast.rival):
+        cast.submit(user)
+    cast.close_and_release()
+    assert not asks(cast.organiser, "organise/") and not asks(cast.organiser, "final/")
+    judge_team(cast.team, cast.organiser, True, "They broke the terms")
+    assert asks(cast.organiser, "organise/") and asks(cast.organiser, "final/") and not asks(cast.rival, "final/")
+    history = browser_of(cast.member).get(cast.page("final/history/")).content.decode()
+    assert "Disqualified" in history and "Replaced" not in history
+    assert browser_of(cast.member).get(cast.page("validation/submit/")).url == cast.page("team/")
 
 
 def test_a_round_reopens_before_its_release_and_never_after(cast):
@@ -145,6 +190,15 @@ def test_the_preview_flags_an_entry_that_probes(cast):
     assert flagged.startswith("Members")
 
 
+def test_the_preview_judges_an_entry_beside_the_teams_and_not_the_references(cast):
+    frame = cast.frames["final"]
+    for user, shift in ((cast.member, 0.5), (cast.rival, 0.6)):
+        cast.submit(user, table=frame[["id"]].assign(risk=(frame.index + shift) / 1000))
+    add_reference(cast.round(), cast.organiser, "Baseline", cast.result(table=frame[["id"]].assign(risk=0.3)))
+    work()
+    assert browser_of(cast.organiser).get(cast.page("organise/final/release/")).context["flagged"] == []
+
+
 @pytest.fixture
 def export(either_kind, tmp_path):
     """Of a release whose truth lost subjects after the uploads."""
@@ -183,3 +237,15 @@ def test_verify_passes_and_then_names_each_difference(export):
         assert (verify(export).exit_code, named in verify(export).stderr) == (1, True), named
         path.write_bytes(original)
     assert verify(export).exit_code == 0
+
+
+def test_an_earlier_release_is_verified_with_its_own_export(either_kind, export):
+    cast, client = either_kind, browser_of(either_kind.organiser)
+    cast.supply_truth("final", cast.frames["final"][6:], "More consent withdrawn")
+    cast.close_and_release("A corrected truth")
+    link = cast.page("organise/final/export.zip")
+    assert f"{link}?release=1" in client.get(cast.page("final/record/")).content.decode()
+    (export / "second.zip").write_bytes(body(client.get(link)))
+    (export / "first.zip").write_bytes(body(client.get(f"{link}?release=1")))
+    assert "export is of release 2" in verify(export, "second.zip").stderr
+    assert verify(export, "first.zip").exit_code == 0

@@ -60,7 +60,13 @@ def verify(
         except (OSError, zipfile.BadZipFile) as error:
             raise Refusal(f"{name} cannot be read from {export}: {error}") from None
 
-    published = read_manifest(manifest.read_bytes() if manifest else read(MANIFEST))
+    exported = read_manifest(read(MANIFEST))
+    published = read_manifest(manifest.read_bytes()) if manifest else exported
+    if exported.release != published.release:
+        raise Refusal(
+            f"The export is of release {exported.release}, and the manifest of release {published.release}. "
+            "Organisers find each release’s export under On record."
+        )
     found = 0
     for difference in differences(published, read):
         typer.echo(difference, err=True)

@@ -3,7 +3,7 @@
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges.changes import organising, record_publicly
-from riskboard.submissions.models import Job, Submission
+from riskboard.submissions.models import Submission
 from riskboard.support.errors import Forbidden
 from riskboard.support.tags import in_utc
 from riskboard.teams.membership import team_of
@@ -17,8 +17,7 @@ def set_aside(submission: Submission, by: User, reason: str) -> None:
         submission.set_aside_for = reason
         submission.save(update_fields=["set_aside_for"])
         if submission.team:  # an earlier upload that no longer fits the round cannot take its place
-            unfit = {"evaluations__version": round.version, "evaluations__state": Job.State.UNFIT}
-            submission.team.submissions.filter(set_aside_for="", **unfit).update(set_aside_for=reason)
+            round.submissions.filter(team=submission.team, set_aside_for="").outdated().update(set_aside_for=reason)
         tell_team(submission, f"The organisers have set aside one of your uploads: {reason}")
 
 

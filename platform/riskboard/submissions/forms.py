@@ -60,6 +60,17 @@ class ProtocolForm(DeclarationForm):
     def protocol(self) -> Protocol:
         return self._protocol.checked(self._protocol.model_dump() | self.values())
 
+    def ask_before_outdating(self, uploads: int) -> None:
+        if uploads and self.is_bound and "horizon" in self.changed_data:
+            warning = (
+                f"Uploads that count now: {uploads}. Each that has no risk for the new horizon leaves the "
+                "leaderboard until its team uploads again. Nothing has been saved yet."
+            )
+            self.fields["confirmed"] = forms.BooleanField(
+                label="Change the horizon all the same", error_messages={"required": warning}
+            )
+            self.order_fields(["horizon", "confirmed"])
+
 
 class MeaningForm(ProtocolForm):
     """How to read a truth file: its unit of time, and what each event code means."""

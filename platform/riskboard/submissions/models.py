@@ -34,6 +34,11 @@ class Submissions(models.QuerySet["Submission"]):
     def counted(self) -> Self:
         return self.standing().latest_of_each()
 
+    def outdated(self) -> Self:
+        """Those that lack what their round has needed since it was corrected."""
+        present = Evaluation.objects.filter(submission=OuterRef("pk"), version=OuterRef("round__version"))
+        return self.filter(Exists(present.filter(state=Job.State.UNFIT)))
+
 
 class Submission(models.Model):
     """An accepted upload. Its files, sender and time never change."""

@@ -67,3 +67,9 @@ def has_mail() -> bool:
 @register.filter
 def megabytes(size: int) -> str:
     return f"{size // 1_000_000} MB"
+
+
+@register.filter
+def sentence_case(text: str) -> str:
+    """For allauth's headings and buttons, which are in Title Case."""
+    return text.strip().capitalize()

@@ -133,5 +133,5 @@ def close(request: HttpRequest, round: Round) -> HttpResponse:
 
 @organisers_only
 def audit_log(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    page = Paginator(challenge.log.select_related("by"), 100).get_page(request.GET.get("page"))
+    page = Paginator(challenge.log.select_related("by", "public_in"), 100).get_page(request.GET.get("page"))
     return render(request, "organise/log.html", {"challenge": challenge, "page": page})

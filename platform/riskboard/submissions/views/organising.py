@@ -13,17 +13,20 @@ from riskboard.challenges.models import Challenge, Round
 from riskboard.challenges.views.organising import form_page, saved
 from riskboard.submissions import accepting, amending, forms, jobs
 from riskboard.submissions.evaluating import retry_failed
-from riskboard.submissions.models import NEWEST_FIRST, UNFINISHED, Evaluation, Job
+from riskboard.submissions.models import NEWEST_FIRST, UNFINISHED, Evaluation, Job, Submission, Submissions
 from riskboard.submissions.revising import revise
+from riskboard.submissions.standing import with_standings
 from riskboard.submissions.views.uploading import takes_a_submission
 from riskboard.support.forms import bound, contents, refusals_on
 from riskboard.support.waking import SCORING
+from scoring.data import Track
 from scoring.reading.source import Source
 
 
 @organisers_only
 def protocol(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     form = bound(request, forms.ProtocolForm, protocol=challenge.protocol)
+    form.ask_before_outdating(_counted(challenge).filter(track=Track.PRIMARY).count())
     if form.is_valid():
         with refusals_on(form):
             revise(challenge, signed_in(request), form.protocol(), reason=form.cleaned_data["reason"])
@@ -45,12 +48,17 @@ def add_reference(request: HttpRequest, round: Round) -> HttpResponse:
     return form_page(request, round.challenge, form, f"Add a reference entry to the {round}", lead)
 
 
+def _counted(challenge: Challenge) -> Submissions:
+    return Submission.objects.filter(round__challenge=challenge).counted()
+
+
 def queue_of(challenge: Challenge) -> dict[str, object]:
     current = Evaluation.objects.filter(version__in=challenge.rounds.values("version"))
     failed = current.filter(state=Job.State.FAILED, submission__set_aside_for="")
     return {
         "waiting": current.filter(state__in=UNFINISHED).count(),
         "failed": failed.select_related("submission__team", "submission__round"),
+        "outdated": _counted(challenge).outdated().select_related("team", "round"),
         "worker_is_alive": jobs.is_alive(SCORING),
     }
 
@@ -59,11 +67,12 @@ def queue_of(challenge: Challenge) -> dict[str, object]:
 def all_submissions(request: HttpRequest, round: Round) -> HttpResponse:
     state = Evaluation.objects.filter(submission=OuterRef("pk"), version=round.version_id).values("state")
     listed = round.submissions.select_related("team", "sender").annotate(state=Subquery(state)).order_by(*NEWEST_FIRST)
+    page = Paginator(listed, 100).get_page(request.GET.get("page"))
     context = {
         "challenge": round.challenge,
         "round": round,
-        "page": Paginator(listed, 100).get_page(request.GET.get("page")),
-        "counted": set(round.submissions.counted().values_list("pk", flat=True)),
+        "page": page,
+        "lines": with_standings(page),
         "queue": queue_of(round.challenge),
     }
     return render(request, "organise/submissions.html", context)

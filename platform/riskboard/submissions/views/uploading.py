@@ -15,6 +15,7 @@ from riskboard.challenges.models import Challenge, Round
 from riskboard.submissions.accepting import submit
 from riskboard.submissions.forms import UploadForm
 from riskboard.submissions.models import NEWEST_FIRST, Submission
+from riskboard.submissions.standing import with_standings
 from riskboard.support.errors import status_of
 from riskboard.support.forms import bound, contents
 from riskboard.support.middleware import accepts_up_to
@@ -57,7 +58,7 @@ def template(request: HttpRequest, round: Round) -> HttpResponseBase:
 def upload(request: HttpRequest, round: Round) -> HttpResponse:
     challenge = round.challenge
     participant = participant_of(challenge, request.user)
-    if not participant or not participant.team or not participant.is_approved:
+    if not participant or not participant.team or not participant.is_approved or participant.team.disqualified_for:
         return redirect("team", challenge.slug)
     own = round.submissions.filter(team=participant.team)
     last = own.order_by(*NEWEST_FIRST).values("algorithm", "algorithm_version", "company").first()
@@ -77,6 +78,6 @@ def upload(request: HttpRequest, round: Round) -> HttpResponse:
     return render(
         request,
         "submissions/upload.html",
-        context | {"counted": own.counted().order_by("track")},
+        context | {"counted": with_standings(list(own.counted().select_related("team").order_by("track")))},
         status=status,
     )

@@ -82,12 +82,13 @@ def withdraw_invitation(request: HttpRequest, challenge: Challenge, pk: int) -> 
     return redirect("organisers" if challenge.is_organised_by(request.user) else "team", challenge.slug)
 
 
-@login_required
 def invitation(request: HttpRequest, key: str) -> HttpResponse:
     found = invitations.current().filter(key=key).first()
     if not found:
         causes = ["This invitation has been used, withdrawn or has expired. Ask for a new one."]
         return render(request, "refused.html", {"causes": causes}, status=404)
+    if not request.user.is_authenticated:
+        return render(request, "teams/invitation.html", {"invitation": found, "redirect_field_value": request.path})
     needs_terms = bool(found.team) and not membership.participant_of(found.challenge, request.user)
     form = bound(request, TermsForm if needs_terms else forms.Form)
     if form.is_valid():
