@@ -3,7 +3,7 @@
 import numpy as np
 
 from scoring.data import Integers
-from scoring.reading.cells import matching, word_positions
+from scoring.reading.cells import as_cells, matching, word_positions
 from scoring.reading.grid import Grid, read_grid
 from scoring.reading.limits import TOP_ROWS
 from scoring.reading.roster import Roster
@@ -30,7 +30,9 @@ def read_positional(source: Source, roster: Roster, *headings: str) -> Table:
     is_exam = roster.find_names(grid.fields.take(grid.starts[: len(top)]))[0] >= 0
     has_header = not is_exam[0] and not _has_side(top[0][1:2])
     rows = grid.below(0) if has_header else grid
-    _check_order(rows, top[has_header:], headings)
+    last, respelled = roster.find_names(as_cells([row[-1] for row in top[has_header:]]))
+    exams_last = bool(((last >= 0) & ~respelled).all() and is_exam.mean() < 0.5)
+    _check_order(rows, top[has_header:], headings, exams_last)
     if has_header:
         _check_no_title(rows, top[1:], is_exam[1:].tolist())
 
@@ -53,10 +55,10 @@ def _unheaded_width(rows: Grid, needed: int) -> int:
     return int(rows.widths.min())
 
 
-def _check_order(rows: Grid, top: list[list[str]], headings: tuple[str, ...]) -> None:
+def _check_order(rows: Grid, top: list[list[str]], headings: tuple[str, ...], exams_last: bool) -> None:
     """Columns out of place would fault every cell, so they get one message instead."""
     sided = [index for index, row in enumerate(top) if _has_side(row)]
-    if not sided or any(_has_side(row[1:2]) for row in top):
+    if not sided or (any(_has_side(row[1:2]) for row in top) and not exams_last):
         return
     row = top[sided[0]]
     has_index = len(row) > len(headings) and _has_side(row[2:3])

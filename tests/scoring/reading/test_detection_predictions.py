@@ -63,6 +63,7 @@ def test_there_may_be_no_findings(findings):
         ("My model\n" + HEADER + BREASTS, "title above the header. Keep at most one line above line 3"),
         (HEADED_AS["pandas' index"](HEADER + BREASTS), "starts with an index column"),
         (HEADER + "l,001,5\n", "columns in another order"),
+        ("12.5,l,001\n70,r,001\n0,l,120\n", "columns in another order"),
         ("999,l,5\n" + BREASTS, 'unknown exam numbers, 1 in all: line 1, exam "999"'),
         (BREASTS + "654321,l,5\n", 'belong to the other round, 1 in all: line 4, exam "654321"'),
         (BREASTS + "000001,l,5\n", "belong to the other round"),
@@ -104,3 +105,7 @@ def test_a_fault_in_the_findings_is_named(row, expected):
 def test_faults_of_both_files_come_at_once():
     found = causes(read_breasts, BREASTS.replace("70", "700"), FINDINGS.replace("cc", "up"))
     assert [message.partition(":")[0] for message in found] == ["breast.csv", "finding.csv"]
+
+
+def test_a_whole_likelihood_is_not_taken_for_an_exam_number():
+    assert "belong to the other round" in causes(read_breasts, "654321,l,1\n")[0]
