@@ -46,7 +46,7 @@ class Track(StrEnum):
     @property
     def meaning(self) -> str:
         if self is Track.PRIMARY:
-            return "It competes on the leaderboard."
+            return "It is an entry for the leaderboard."
         gives = "only shorter horizons" if self is Track.SHORTER else "a score and no risk"
         return f"It gives {gives}, so it enters the secondary analyses alone and not the leaderboard."
 

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.cohorts import blurred, cohort
-from tests.harness.site import PDF, zipped
+from tests.harness.site import PASSWORD, PDF, zipped
 
 FRAME = cohort(3000, rate=0.01)
 BOARD = "/challenges/trial/validation/"
@@ -13,12 +13,12 @@ AWKWARD = "<b>%{x}</b> & a team with a very long name, from an imaginary univers
 
 @pytest.fixture(scope="module", autouse=True)
 def entries(site):
-    site.populate(FRAME, teams=20)
+    site.populate(FRAME, teams=27)
     team, token = "/api/v1/challenges/trial/team/", site.as_team(2)
     (member,) = site.http.get(team, headers=token).json()["members"]
     site.http.delete(f"{team}members/{member['id']}/", headers=token)
     site.http.post(team, data={"name": AWKWARD}, headers=token)
-    for number in range(2, 21):
+    for number in range(2, 28):
         site.wait_until(site.upload(zipped(blurred(FRAME, number / 15, number)), number).json()["id"], every=0.02)
 
 
@@ -44,7 +44,7 @@ def test_a_wrong_file_is_mended_scored_and_ranked(person):
 
     drop(member.page, "result.zip", zipped(FRAME.assign(risk=FRAME["risk"] / 2)))
     member.send("Upload")
-    member.sees("of 20 by tAUC")
+    member.sees("of 27 by tAUC")
     member.sees_charts()
     member.inspect("entry")
     member.follow("Leaderboard", "O/E")
@@ -76,6 +76,16 @@ def test_any_entry_can_be_overlaid_and_names_stay_text(person):
     expect(visitor.page.locator("[data-chart=roc] .modebar-btn")).to_have_count(4)  # none that uploads the chart
 
 
+def test_a_long_leaderboard_shows_the_rest_on_request(person):
+    visitor = person()
+    visitor.page.goto(BOARD)
+    shown = visitor.page.locator(".board tbody tr:visible")
+    expect(shown).to_have_count(25)
+    visitor.send("Show all")
+    expect(shown).to_have_count(visitor.page.locator(".board tbody tr").count())
+    assert shown.count() > 25
+
+
 def test_a_comparison_can_be_shared_and_its_charts_saved(person):
     visitor = person()
     visitor.page.goto(BOARD)
@@ -97,9 +107,9 @@ def test_tables_and_uploads_work_without_javascript(person, tmp_path):
     (tmp_path / "about.pdf").write_bytes(PDF.data)
     member.page.goto(f"{BOARD}submit/")
     member.send("Upload", result=tmp_path / "result.zip", description=tmp_path / "about.pdf")
-    member.sees("of 20 by tAUC")
+    member.sees("of 27 by tAUC")
     member.follow("Leaderboard", "Slope")
-    expect(member.page.locator(".board tbody tr")).to_have_count(20)
+    expect(member.page.locator(".board tbody tr")).to_have_count(27)
 
 
 def test_the_remaining_pages_are_accessible(person):
@@ -109,12 +119,14 @@ def test_the_remaining_pages_are_accessible(person):
         f"organise/{page}"
         for page in ("content", "protocol", "organisers", "log", "validation/submissions", "validation/truth")
     ]
-    accounts = [
-        f"accounts/{page}" for page in ("profile", "email", "tokens", "2fa", "2fa/totp/activate", "password/change")
-    ]
+    accounts = [f"accounts/{page}" for page in ("profile", "email", "tokens", "2fa", "password/change")]
     for address in [*(f"challenges/trial/{page}" for page in within), *accounts, "people"]:
         assert organiser.page.goto(f"/{address}/").ok
         organiser.inspect(address.removeprefix("challenges/").replace("/", "-"))
+    organiser.page.goto("/accounts/2fa/totp/activate/")
+    organiser.send("Confirm", password=PASSWORD)
+    organiser.sees("scan the QR code")
+    organiser.inspect("two-factor")
     visitor = person()
     for name, address in (
         ("sign-in", "/accounts/login/"),
@@ -124,3 +136,24 @@ def test_the_remaining_pages_are_accessible(person):
         visitor.page.goto(address)
         visitor.inspect(name)
     assert "404" in visitor.errors.pop()
+
+
+def test_a_new_horizon_warns_the_organiser_and_then_the_teams(person, site):
+    """Last, since it empties the leaderboard."""
+    key = site.upload(zipped(FRAME)).json()["id"]
+    organiser = person().sign_in("organiser@example.org")
+    organiser.page.goto("/challenges/trial/organise/protocol/")
+    organiser.send("Save", horizon="3", reason="A correction")
+    organiser.sees("Uploads that count now: 27")
+    organiser.inspect("new-horizon")
+    organiser.send("Save", confirmed=True)
+    site.wait_until(key, "outdated")
+    organiser.page.reload()
+    organiser.sees("no longer fit the corrected validation round")
+    organiser.inspect("checklist-outdated")
+    member = person().sign_in("member1@example.org")
+    member.page.goto(f"/submissions/{key}/")
+    member.inspect("receipt-outdated")
+    member.follow("upload again")
+    member.sees("No longer fits")
+    member.inspect("upload-outdated")

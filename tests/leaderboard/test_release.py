@@ -88,7 +88,7 @@ def test_everyone_is_told_that_an_upload_no_longer_fits(cast):
     for page in (latest.get_absolute_url(), *map(cast.page, ("", "team/", "validation/submit/", "final/"))):
         text = member.get(page).content.decode()
         assert "no longer fits it" in text and 'tag good">Counts' not in text and "This upload counts" not in text
-    assert "no longer fits" in browser_of(cast.organiser).get(cast.page("organise/")).content.decode()
+    assert "set aside</a>: Members" in browser_of(cast.organiser).get(cast.page("organise/")).content.decode()
     assert "no longer fits" not in browser_of(cast.rival).get(cast.page()).content.decode()
     cast.submit(cast.member, "validation", noise=1)
     assert "no longer fits" not in member.get(cast.page()).content.decode()

@@ -90,6 +90,24 @@ def test_a_job_that_kills_every_worker_stops_and_holds_up_nobody(site):
     assert wait_for(lambda: any(key in path.read_text() for path in site.folder.glob("data/mail/*")))
 
 
+def test_a_worker_whose_job_hangs_ends_itself(site):
+    hanging = """
+import time
+from riskboard import cli, startup
+startup.start_django()
+from riskboard.submissions import evaluating, jobs
+jobs.LONGEST_SECONDS, evaluating._evaluate = 1, lambda job: time.sleep(600)
+cli.app(["worker"])
+"""
+    site.kill("worker")
+    key = site.accepted()
+    assert site.start("worker", ["python", "-c", hanging]).wait(60) == 1
+    assert f"Work on submission {key} hangs" in site.log
+    site.query("UPDATE submissions_evaluation SET free_at = now()")
+    site.start("worker")
+    assert site.is_scored_once(key) and site.attempts(key) == 2
+
+
 def test_the_web_process_killed_between_commit_and_enqueue(site):
     before, data = site.count(), fresh_file()
     site.redis.process.send_signal(signal.SIGSTOP)  # holds the request at its enqueue

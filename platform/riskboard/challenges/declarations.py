@@ -38,7 +38,7 @@ def _field(model: type[Declaration], name: str, info: FieldInfo) -> forms.Field:
     elif get_origin(kind) is Literal:
         field = forms.ChoiceField(choices=[(choice, choice) for choice in get_args(kind)])
     elif get_origin(kind) is tuple:
-        field = ListField(required=False)
+        field = ListField(required=any(getattr(rule, "min_length", 0) for rule in info.metadata))
         options["help_text"] = options["help_text"] or "Separate several with commas."
     elif kind is bool:
         field = forms.BooleanField(required=False)

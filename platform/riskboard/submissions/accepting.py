@@ -156,5 +156,5 @@ def _require_quota(round: Round, team: Team, moment: datetime) -> None:
 def _place_among_earlier(submission: Submission) -> list[str]:
     rivals = Submission.objects.filter(round=submission.round_id, team=submission.team, track=submission.track)
     earlier = rivals.standing().filter(received_at__lte=submission.received_at).order_by(*NEWEST_FIRST).first()
-    replaced = f"your upload with the SHA-256 {earlier.sha256[:8]}…" if earlier else "nothing"
+    replaced = f"your upload whose SHA-256 starts with {earlier.sha256[:8]}" if earlier else "nothing"
     return [f"{Track(submission.track).meaning} It replaces {replaced}."]

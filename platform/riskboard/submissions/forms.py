@@ -5,6 +5,7 @@ from django import forms
 from riskboard.challenges.declarations import DeclarationForm
 from riskboard.support.forms import reason_field
 from scoring.kinds.base import EventCode, Protocol
+from scoring.reading.wording import counted
 
 ROLES = [("outcome", "The outcome"), ("competing", "A competing event"), ("censoring", "Censoring")]
 WHY = "Public, and needed if this changes a round that has opened."
@@ -78,19 +79,14 @@ class MeaningForm(ProtocolForm):
     def __init__(self, *args: Any, protocol: Protocol, codes: list[EventCode], **kwargs: Any) -> None:
         super().__init__(*args, protocol=protocol, names=list(protocol.truth_settings), **kwargs)
         self.codes = codes
-        for code, _, name, role in codes:
-            self.fields[f"name_{code}"] = forms.CharField(
-                max_length=60,
-                required=False,
-                initial=name,
-                widget=forms.TextInput({"aria-label": f"Name of code {code}"}),
-            )
-            self.fields[f"role_{code}"] = forms.ChoiceField(
-                choices=ROLES, initial=role, widget=forms.Select({"aria-label": f"Code {code} counts as"})
-            )
+        for code, subjects, name, role in codes:
+            label = f"Code {code} ({counted(subjects, 'subject')}) means"
+            self.fields[f"name_{code}"] = forms.CharField(label=label, max_length=60, required=False, initial=name)
+            self.fields[f"name_{code}"].widget.attrs["required"] = True  # to confirm; see has_all_names
+            self.fields[f"role_{code}"] = forms.ChoiceField(label=f"Code {code} counts as", choices=ROLES, initial=role)
 
-    def rows(self) -> list[tuple[EventCode, forms.BoundField, forms.BoundField]]:
-        return [(each, self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
+    def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
+        return [(self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
 
     def has_all_names(self) -> bool:
         """Needed to confirm, so that no code slips through unseen, but not to preview."""

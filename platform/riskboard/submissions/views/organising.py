@@ -58,7 +58,7 @@ def queue_of(challenge: Challenge) -> dict[str, object]:
     return {
         "waiting": current.filter(state__in=UNFINISHED).count(),
         "failed": failed.select_related("submission__team", "submission__round"),
-        "outdated": _counted(challenge).outdated().select_related("team", "round"),
+        "outdated": _counted(challenge).outdated().select_related("team", "round").order_by("round", "pk"),
         "worker_is_alive": jobs.is_alive(SCORING),
     }
 
