@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from scoring.data import Flags, Floats, Integers
+from scoring.data import Flags, Floats
 from scoring.engine.cohort import Cohort
 from scoring.engine.ordering import Ordering
 from scoring.engine.resamples import Counts
@@ -50,16 +50,15 @@ class Nodes:
         bins, shares = bin_of[ordering.sorted_rank], _shares(values, low[bin_of], middle[bin_of], high[bin_of])
         self.subjects = np.array([np.bincount(bins, share[ordering.sorted_rank]) for share in shares.T]).T.ravel()
 
-        def sharing(among: Flags, target: Integers, classes: int) -> Sharing:
+        def sharing(among: Flags) -> Sharing:
             places = np.flatnonzero(among[ordering.order])
             own = shares.take(ordering.sorted_rank[places], axis=0)
-            return Sharing(ordering.order[places], places, target[places], own, classes)
+            return Sharing(ordering.order[places], places, bins[places], own, len(firsts))
 
         # Most subjects are alike, and one pass over them serves every table.
-        self._alike = sharing(cohort.censoring.alike, bins, len(firsts))
-        self._others = sharing(~cohort.censoring.alike, bins, len(firsts))
-        by_class = bins + len(firsts) * cohort.case_class[ordering.order]
-        self._others_by_class = sharing(~cohort.censoring.alike, by_class, 2 * len(firsts))
+        self._alike, self._others = sharing(cohort.censoring.alike), sharing(~cohort.censoring.alike)
+        by_class = self._others.target + len(firsts) * cohort.case_class[self._others.subjects]
+        self._others_by_class = self._others._replace(target=by_class, classes=2 * len(firsts))
         self._ones = Table.ones(len(cohort))
         # Before these nodes, the subjects so far are exactly the `below` lowest.
         self.can_cut = (np.arange(len(self.at)) % 3 == 0) | (len(values) <= EXACT_UP_TO)

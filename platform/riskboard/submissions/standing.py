@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from enum import Enum
 
+from django.db.models import Q
+
 from riskboard.submissions.models import Submission
 from scoring.data import Track
 
@@ -24,11 +26,10 @@ class Standing(Enum):
 
 
 def with_standings(submissions: Sequence[Submission]) -> list[tuple[Submission, Standing]]:
-    """Select their teams with them."""
-    in_rounds = Submission.objects.filter(round__in={each.round_id for each in submissions})
-    teams = {each.team_id for each in submissions}
-    latest = (in_rounds if None in teams else in_rounds.filter(team__in=teams)).counted()
-    counted, outdated = (set(found.values_list("pk", flat=True)) for found in (latest, latest.outdated()))
+    """Fetch the submissions with `select_related("team")`, or each costs a query."""
+    of_their_teams = Q(team__in={each.team_id for each in submissions}) | Q(team=None)
+    related = Submission.objects.filter(of_their_teams, round__in={each.round_id for each in submissions})
+    counted, outdated = (set(found.values_list("pk", flat=True)) for found in (related.counted(), related.outdated()))
 
     def standing(each: Submission) -> Standing:
         if each.set_aside_for:
