@@ -8,7 +8,7 @@ from scoring.refusal import Refusal
 MB = 1_000_000
 PDF_BYTES = 20 * MB
 PDF_PAGES = 500
-PDF_SECONDS = 1.0  # of processor time; an ordinary description takes a few thousandths
+PDF_SECONDS = 1.0  # of processor time; an ordinary description takes a few hundredths
 PDF_INDEX_BYTES = 1 * MB  # one compressed list of objects, once unpacked
 ZIP_MEMBERS = 2_000
 LINE_BYTES = 64_000
