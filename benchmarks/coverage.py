@@ -53,6 +53,8 @@ def _true_values(noises: list[float]) -> dict[str, float]:
 
 def run() -> None:
     intervals_cover()
+    for label, factor in (("calibrated", 1.0), ("risks half as high again", 1.5)):
+        ici_covers(label, factor)
     for subjects in RACE_SUBJECTS:
         equals_stay_level(subjects)
 
@@ -63,7 +65,7 @@ def intervals_cover() -> None:
     covered = dict.fromkeys(true, 0)
     for seed in range(COHORTS):
         scorer, risks = _censored(SUBJECTS, noises, seed)
-        first, second = (scorer.score(Predictions({5.0: risk}), private=True) for risk in risks)
+        first, second = (scorer.score(Predictions({5.0: risk})) for risk in risks)
         intervals = {key: (m["lower"], m["upper"]) for key, m in first.report["metrics"].items()}
         gap = compare(first.draws, second.draws)[0]
         for key, (lower, upper) in (intervals | {"difference": (gap["lower"], gap["upper"])}).items():
@@ -72,6 +74,25 @@ def intervals_cover() -> None:
     heading(f"Coverage over {COHORTS:,} cohorts of {SUBJECTS:,}", "quantity", "true value", "coverage")
     for key, value in true.items():
         row(key, f"{value:.4f}", f"{covered[key] / COHORTS:.1%}")
+
+
+def ici_covers(label: str, factor: float) -> None:
+    """The entry gives `factor` times the true risk, so its true ICI is (factor − 1) times the mean true risk."""
+
+    def true_risk(signal: Floats) -> Floats:
+        hazard = 0.012 * np.exp(0.8 * signal)
+        return np.asarray(hazard / (hazard + 1 / 50) * -np.expm1(-5 * (hazard + 1 / 50)))
+
+    population = true_risk(np.random.default_rng(10**6).normal(size=POPULATION))
+    true, covered, reaches_zero = float(((factor * population).clip(max=1) - population).mean()), 0, 0
+    for seed in range(COHORTS):
+        scorer, _ = _censored(SUBJECTS, [], seed)
+        risk = true_risk(np.random.default_rng(seed).normal(size=SUBJECTS))  # the signal is the seed's first draw
+        ici = scorer.score(Predictions({5.0: (factor * risk).clip(max=1)})).report["metrics"]["ici"]
+        if ici["lower"] is not None and ici["upper"] is not None:
+            covered += ici["lower"] <= true <= ici["upper"]
+            reaches_zero += ici["lower"] == 0
+    row(f"ICI, {label}", f"{true:.4f}", f"{covered / COHORTS:.1%} (it reaches 0 in {reaches_zero / COHORTS:.1%})")
 
 
 def equals_stay_level(subjects: int) -> None:

@@ -1,6 +1,6 @@
 """Running a round's analyses on the workers."""
 
-from collections.abc import Iterator
+from functools import partial
 
 from django.db.models import Min
 
@@ -8,14 +8,15 @@ from leaderboard.models import AnalysisJob, AnalysisRun
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.changes import organising, record
-from riskboard.challenges.models import FINAL, DeclaredAnalysis, Round
+from riskboard.challenges.models import FINAL, DeclaredAnalysis, Round, RoundVersion
 from riskboard.submissions import jobs
 from riskboard.submissions.evaluating import predictions_of
 from riskboard.submissions.models import Evaluation, Job, Submission
 from riskboard.support.errors import Conflict
+from riskboard.support.storage import Damaged
 from riskboard.support.waking import BACKGROUND, wake
 from scoring.analyses.declaration import PRIMARY, Analysis
-from scoring.analyses.running import run_analysis
+from scoring.analyses.running import Entry, run_analysis
 from scoring.carrying import Unfit
 from scoring.data import Predictions, Track
 from scoring.reading.table import snake_case
@@ -72,16 +73,20 @@ def analyse_next() -> bool:
 
 
 def _analyse(job: AnalysisJob) -> None:
-    run, unfit = job.run, []
-
-    def entries() -> Iterator[tuple[str, Predictions]]:
-        for name, pk in run.entries:
-            try:
-                yield name, predictions_of(Submission.objects.get(pk=pk), run.version)
-            except Unfit:
-                unfit.append(name)
-
+    run = job.run
+    submissions = Submission.objects.in_bulk(pk for _, pk in run.entries)
+    entries = [
+        Entry(name, partial(_predictions, submissions[pk], run.version), submissions[pk].is_post_hoc)
+        for name, pk in run.entries
+    ]
     analysis = Analysis.checked(job.settings)
-    result = run_analysis(analysis, run.version.protocol, truths.load(run.truth), entries(), job.is_post_hoc)
-    result["left_out"] += unfit
+    result = run_analysis(analysis, run.version.seeded_protocol, truths.load(run.truth), entries, job.is_post_hoc)
     jobs.finish(job, Job.State.DONE, result=result)
+
+
+def _predictions(submission: Submission, version: RoundVersion) -> Predictions:
+    """One entry's lost file leaves it out. An outage is no fault of its own, and stops the job."""
+    try:
+        return predictions_of(submission, version)
+    except (FileNotFoundError, Damaged):
+        raise Unfit("Its stored file is missing or damaged.") from None

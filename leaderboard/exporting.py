@@ -13,10 +13,12 @@ from riskboard.submissions.models import Evaluation
 from riskboard.submissions.standing import with_standings
 from riskboard.support import storage
 from scoring import manifest
+from scoring.display import show_grid
 from scoring.metrics import Metric
 from scoring.report import ENDS, FORMAT
 
 STABILITY = ("best_rank", "worst_rank", "first_share", "level_with_leader")
+CONDITIONS = ("grid", "sensitivity")
 
 
 def board_json(sight: Sight, board: Board) -> dict[str, Any]:
@@ -39,6 +41,7 @@ def _row_json(row: Row) -> dict[str, Any]:
         "submission": row.submission,
         "algorithm": row.product,
         "received_at": row.received_at.isoformat(),
+        "post_hoc": row.is_post_hoc,
         "stability": steadiness,
         "metrics": row.report["metrics"],
     }
@@ -47,6 +50,7 @@ def _row_json(row: Row) -> dict[str, Any]:
 def board_csv(sight: Sight, board: Board) -> bytes:
     metrics, plain = _metrics(sight), ("rank", "team", "submission", "algorithm", "received_at")
     rows: list[list[Any]] = [[*plain, "reference", *STABILITY, *_headings(metrics), "scoring_version", "format"]]
+    rows[0] += ["post_hoc", *CONDITIONS]
     for row in board.rows:
         values = _row_json(row)
         steadiness = (values["stability"] and values["stability"][key] for key in STABILITY)
@@ -59,6 +63,8 @@ def board_csv(sight: Sight, board: Board) -> bytes:
                 *figures,
                 row.report["scoring_version"],
                 FORMAT,
+                row.is_post_hoc,
+                *_conditions(row.report["metrics"]),
             ]
         )
     return csv_bytes(rows)
@@ -74,6 +80,11 @@ def _headings(metrics: list[Metric]) -> list[str]:
 
 def _figures(metrics: list[Metric], values: Mapping[str, Any]) -> list[Any]:
     return [values.get(metric.key, {}).get(end) for metric in metrics for end in ENDS]
+
+
+def _conditions(values: Mapping[str, Any]) -> list[Any]:
+    stated = {name: value for estimate in values.values() for name, value in estimate.items()}
+    return [show_grid(stated), stated.get("sensitivity")]
 
 
 def round_archive(sight: Sight) -> Iterator[bytes]:
@@ -106,6 +117,7 @@ def _round_files(sight: Sight) -> Iterable[tuple[str, bytes]]:
     if version:
         yield manifest.TRUTH, storage.fetch(version.truth.file)
         yield manifest.SALT, version.truth.salt.encode()
+        yield manifest.SEED, str(version.seed).encode()
     if version and round.truth and round.truth != version.truth:
         yield "truth-latest.csv", storage.fetch(round.truth.file)
     yield "leaderboard.csv", board_csv(sight, board_of(sight, ranking_metric(sight, None)))
@@ -136,8 +148,9 @@ def _all_submissions(sight: Sight) -> Iterator[list[Any]]:
         "counts",
         "set_aside_for",
     ]
-    yield [*about, *_headings(metrics), "format"]
+    yield [*about, *_headings(metrics), "format", "post_hoc", *CONDITIONS]
     for each, standing in with_standings(list(submissions.select_related("team", "sender").order_by("received_at"))):
         who = [each.key, each, each.sender and each.sender.email, each.product]
         what = [each.received_at.isoformat(), each.sha256, each.track, standing.counts, each.set_aside_for]
-        yield [*who, *what, *_figures(metrics, summaries.get(each.pk, {}).get("metrics", {})), FORMAT]
+        values = summaries.get(each.pk, {}).get("metrics", {})
+        yield [*who, *what, *_figures(metrics, values), FORMAT, each.is_post_hoc, *_conditions(values)]

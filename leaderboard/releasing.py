@@ -75,6 +75,7 @@ def _manifest(release: Release, sight: Sight) -> Manifest:
             submission=str(each.submission.key),
             team=str(each.submission),
             reference=each.submission.team is None,
+            post_hoc=each.submission.is_post_hoc,
             received_at=each.submission.received_at.isoformat(),
             sha256=each.submission.sha256,
             checked_against=each.submission.checked_against.number,
@@ -94,6 +95,6 @@ def _manifest(release: Release, sight: Sight) -> Manifest:
         scoring_version=release.version.scoring_version,
         commitment=release.version.truth.commitment,
         version=release.version.number,
-        protocols={version.number: version.settings for version in versions},
+        protocols={version.number: version.settings | {"seed": None} for version in versions},
         entries=sorted(entries, key=lambda entry: entry.rank or len(entries) + 1),
     )

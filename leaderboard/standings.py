@@ -13,7 +13,6 @@ from leaderboard.visibility import Sight
 from riskboard.submissions.models import Evaluation
 from scoring.comparison import Difference, compare
 from scoring.metrics import METRICS, Metric
-from scoring.publishing import publish_difference
 from scoring.ranking import Stability, rank, stability
 from scoring.refusal import Refusal
 from scoring.report import Report
@@ -30,6 +29,7 @@ class Row:
     product: str
     team_id: int | None  # None for a reference entry
     received_at: datetime
+    is_post_hoc: bool
     report: Report  # without curves
     look: int  # its place in the official ranking, which gives it one colour everywhere
     rank: int | None
@@ -41,7 +41,7 @@ class Board:
     metric: Metric
     ranked: list[Row]
     references: list[Row]
-    lead: Difference | None  # the first entry less the second
+    lead: Difference | None  # the first entry less the second, exactly
 
     @property
     def rows(self) -> list[Row]:
@@ -87,14 +87,18 @@ def build_board(sight: Sight, metric: Metric) -> Board:
 
     def row(evaluation: Evaluation, place: int | None = None, steadiness: Stability | None = None) -> Row:
         entry, report = evaluation.submission, sight.report(evaluation, with_curves=False)
-        about = str(entry.key), str(entry), entry.product, entry.team_id, entry.received_at
+        about = str(entry.key), str(entry), entry.product, entry.team_id, entry.received_at, entry.is_post_hoc
         return Row(*about, report, looks[evaluation.pk], place, steadiness)
 
     order = ranks(metric, teams)
     cases = teams[0].summary["setting"]["cases"] if teams else 0
     stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]), cases)
     top = [teams[index] for index, _ in order[:2]]
-    lead = next(gap for gap in differences(sight, *top) if gap["metric"] == metric.key) if len(top) == 2 else None
+    lead = (
+        next(gap for gap in compare(*(each.draws() for each in top)) if gap["metric"] == metric.key)
+        if len(top) == 2
+        else None
+    )
     ranked = [row(teams[index], place, stabilities[index]) for index, place in order]
     return Board(metric, ranked, [row(each) for each in references], lead)
 
@@ -104,12 +108,6 @@ def ranks(metric: Metric, evaluations: list[Evaluation]) -> list[tuple[int, int 
     return rank(metric, np.array([each.summary["metrics"][metric.key]["estimate"] for each in evaluations], float))
 
 
-def differences(sight: Sight, first: Evaluation, second: Evaluation) -> list[Difference]:
-    gaps = compare(first.draws(), second.draws())
-    if sight.in_full:
-        return gaps
-
-    def size(key: str) -> float:
-        return float(max(abs(each.summary["metrics"][key]["estimate"] or 0) for each in (first, second)))
-
-    return [publish_difference(gap, size(gap["metric"])) for gap in gaps]
+def compared_size(key: str, *evaluations: Evaluation) -> float:
+    """How large the values of a metric are. A difference between them shows no digit that they do not."""
+    return float(max(abs(each.summary["metrics"][key]["estimate"] or 0) for each in evaluations))

@@ -31,6 +31,7 @@ urlpatterns = [
     path(f"{ORGANISE_ROUND}analyses/report.html", analyses.report, name="analyses_report"),
     path(f"{ORGANISE_ROUND}analyses/results.csv", analyses.tidy, name="analyses_csv"),
     path(f"{API_ROUND}submissions/", submissions.submissions),
+    path(f"{API_ROUND}check/", submissions.check),
     path(f"{API_ROUND}leaderboard/", rounds.leaderboard),
     path(f"{API_ROUND}compare/", rounds.compare),
     path(f"{API_ROUND}release/", rounds.release),

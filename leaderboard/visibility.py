@@ -9,7 +9,7 @@ from leaderboard.models import Release
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.submissions.models import Evaluation, Job
-from scoring.publishing import publish
+from scoring.publishing import publish, without_seed
 from scoring.report import Report, exact
 
 
@@ -37,6 +37,12 @@ class Sight:
     @property
     def in_full(self) -> bool:
         return self.is_organiser or self.round.truth_is_public
+
+    @property
+    def shows_seed(self) -> bool:
+        """A seed that the organisers chose serves the final round too, so a public truth does not make it public."""
+        is_its_own = self.version is not None and self.version.protocol.seed is None
+        return self.is_organiser or (self.round.truth_is_public and is_its_own)
 
     @property
     def cache_key(self) -> str:
@@ -81,7 +87,9 @@ class Sight:
 
     def report(self, evaluation: Evaluation, with_curves: bool = True) -> Report:
         report = evaluation.report(with_curves)
-        return exact(report) if self.in_full else publish(report)
+        if not self.in_full:
+            return publish(report)
+        return exact(report if self.shows_seed else without_seed(report))
 
 
 def sight_of(round: Round, user: Viewer, release: str = "", preview: bool = False) -> Sight:

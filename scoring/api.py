@@ -1,6 +1,6 @@
 """Scoring from Python, on DataFrames, arrays or files. The checks and the numbers are the site's."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 
 from scoring.comparison import Difference
 from scoring.comparison import compare as compare_draws
+from scoring.data import Predictions, Track, shared_horizons
 from scoring.kinds import DetectionProtocol, RiskProtocol
 from scoring.kinds.base import Protocol
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
+from scoring.reading.wording import in_years
 from scoring.refusal import Refusal
 from scoring.report import Result
 
@@ -35,9 +37,20 @@ class Round:
 
     def score(self, predictions: Table | ArrayLike) -> Result:
         """A table or file in the challenge's format, or one value for each row of the truth table."""
+        return self.score_together([predictions])[0]
+
+    def score_together(self, entries: Iterable[Table | ArrayLike | Predictions]) -> list[Result]:
+        """For entries that will stand side by side: their integrated Brier scores share one grid."""
+        read = [entry if isinstance(entry, Predictions) else self.read(entry) for entry in entries]
+        horizons = shared_horizons(read, self._scorer.setting["horizon"])
+        return [self._scorer.score(predictions, horizons) for predictions in read]
+
+    def read(self, predictions: Table | ArrayLike) -> Predictions:
         table = predictions if isinstance(predictions, pd.DataFrame | Path | str) else self._beside_ids(predictions)
         read = self.protocol.read_predictions(_source(table, "predictions"), self.roster)
-        return self._scorer.score(read, private=True)
+        if self.protocol.track(read) is Track.SHORTER:
+            raise Refusal(f"The predictions give no risk at {in_years(self._scorer.setting['horizon'] or 0)}.")
+        return read
 
     def _beside_ids(self, values: ArrayLike) -> pd.DataFrame:
         column, names = np.asarray(values), list(self.truth.ids)

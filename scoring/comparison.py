@@ -38,6 +38,13 @@ def difference(key: str, first: Floats, second: Floats) -> Difference:
     return result
 
 
+def first_is_better(gap: Difference) -> bool | None:
+    """Of a difference in the quantity that ranks, from its exact interval. None if that holds 0."""
+    if gap["lower"] is None or gap["upper"] is None or gap["lower"] <= 0 <= gap["upper"]:
+        return None
+    return (gap["lower"] > 0) == METRICS[gap["metric"]].higher_is_better
+
+
 def compare(first: Draws, second: Draws) -> list[Difference]:
     """On every ranking metric that both have, in the quantity that ranks."""
     shared = (METRICS[key] for key in first if key in second and METRICS[key].best)

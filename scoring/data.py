@@ -1,5 +1,6 @@
 """Checked inputs: what the readers give and the estimators take."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -24,6 +25,7 @@ class Truth:
     event: Integers
     primary: Flags
     covariates: pd.DataFrame  # float columns (NaN if missing), or text columns ("" if missing)
+    headings: tuple[str, ...] = ()  # of every column in the file; "" for one that has none
 
     def __len__(self) -> int:
         return len(self.time)
@@ -33,7 +35,7 @@ class Truth:
         if len(rows) == len(self):
             return self
         ids, covariates = (frame.iloc[rows].reset_index(drop=True) for frame in (self.ids, self.covariates))
-        return Truth(ids, self.time[rows], self.event[rows], self.primary[rows], covariates)
+        return Truth(ids, self.time[rows], self.event[rows], self.primary[rows], covariates, self.headings)
 
 
 class Track(StrEnum):
@@ -62,3 +64,9 @@ class Predictions:
     def take(self, rows: Integers) -> "Predictions":
         score = None if self.score is None else self.score[rows]
         return Predictions({horizon: risk[rows] for horizon, risk in self.risks.items()}, score)
+
+
+def shared_horizons(entries: Iterable[Predictions], horizon: float | None) -> set[float]:
+    """Those that all entries with a risk at `horizon` give. The others get no Brier score, and so have no say."""
+    given = [set(entry.risks) for entry in entries if horizon in entry.risks]
+    return set.intersection(*given) if given else set()

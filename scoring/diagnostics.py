@@ -6,6 +6,7 @@ import numpy as np
 
 from scoring.covariates import MOST_CATEGORIES, categories, is_numeric
 from scoring.data import Flags, Truth
+from scoring.display import percent
 from scoring.engine.lifetable import LifeTable, incidence_from, inverse_censoring
 from scoring.kinds.base import Protocol
 from scoring.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
@@ -47,10 +48,11 @@ def _censoring_facts(scorer: Scorer, horizon: float) -> dict[str, str]:
         "Competing events before the horizon": f"{outcomes.count(COMPETING):,}",
         "Censored before the horizon": f"{outcomes.count(CENSORED):,}",
         "Follow-up, median and longest": f"{np.median(years):.1f} and {years.max():.1f} years",
-        "Observed risk": f"{weight[outcomes.is_case].sum() / len(weight):.4f}",
+        "Observed risk": f"{scorer.cohort.observed_risk:.4f}",
         "Uncensored at the horizon, G": " to ".join(sorted({f"{uncensored.min():.3f}", f"{uncensored.max():.3f}"})),
         "Largest weights": ", ".join(f"{w:.3f}" for w in np.unique(weight[weight > 0].round(3))[:-4:-1]),
         "Effective sample size": f"{weight.sum() ** 2 / (weight**2).sum():,.0f}",
+        "Decision curve": f"thresholds from 0 to {percent(scorer.setting['max_threshold'])}",
         "Estimator": scorer.setting["estimator"],
     }
 

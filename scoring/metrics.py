@@ -90,7 +90,7 @@ RISK_METRICS = (
         "overall, and above 1 too low.",
         Best.NEAREST_ONE_FOLD,
         ideal=1,
-        why_undefined="Every predicted risk is 0.",
+        why_undefined="Every predicted risk is 0, or next to it.",
     ),
     Metric(
         "calibration_slope",
@@ -111,7 +111,7 @@ RISK_METRICS = (
         "ici",
         "ICI",
         "The integrated calibration index: the mean distance between predicted risk and the calibration "
-        "curve. Noise inflates it, and its interval more, which can lie above it. So it does not rank.",
+        "curve. Noise inflates it, so it does not rank. An interval that reaches 0 allows good calibration.",
         decimals=4,
         why_undefined="The risks take too few distinct values to fit a calibration curve.",
     ),
@@ -133,7 +133,7 @@ RISK_METRICS = (
         "Integrated Brier",
         "The Brier score averaged over time up to the horizon: lower is better.",
         decimals=5,
-        why_undefined="The entry lacks a risk at one of the grid’s horizons.",
+        why_undefined="It needs risks at two or more horizons, the same for all entries.",
     ),
     Metric(
         "observed_risk",

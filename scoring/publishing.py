@@ -1,64 +1,73 @@
 """The published form of a report.
 
-A team knows its own predictions, so a curve that sets a few subjects apart gives their outcomes away.
+A team knows its own predictions, so every digit, and any curve that sets a few subjects apart, tells it of outcomes.
 """
 
-import math
+from collections.abc import Callable
 
 from scoring.comparison import Difference
-from scoring.metrics import DIGITS
+from scoring.display import difference_decimals, published_decimals, show_p
+from scoring.metrics import DIGITS, METRICS
 from scoring.report import ENDS, POOLED, Curve, Estimate, Report
 
 WHOLE_COHORT = ("treat_all", "brier_by_horizon")  # curves that do not divide the cohort by its predictions
 
 
 def publish(report: Report) -> Report:
-    curves, published = report["curves"], report.copy()
-    published["metrics"] = {key: _rounded(estimate) for key, estimate in report["metrics"].items()}
-    published["curves"] = {key: _published(key, curves) for key in curves if not key.endswith(POOLED)}
+    curves, published = report["curves"], without_seed(report)
+    published["metrics"] = {key: _published_estimate(key, estimate) for key, estimate in report["metrics"].items()}
+    published["curves"] = {key: _published_curve(key, curves) for key in curves if not key.endswith(POOLED)}
     return published
 
 
-def _published(key: str, curves: dict[str, Curve]) -> Curve:
-    """Any other curve must come pooled, or say which of its points are safe: else this fails."""
-    is_pooled = key + POOLED in curves
-    curve = curves[key + POOLED if is_pooled else key]
-    kept = [i for i in range(len(curve["x"])) if is_pooled or key in WHOLE_COHORT or curve["safe"][i]]
-    published = Curve(
-        x=[significant(curve["x"][i]) or 0.0 for i in kept],
-        y=[significant(curve["y"][i]) for i in kept],
-        lower=[significant(curve["lower"][i]) for i in kept],
-        upper=[significant(curve["upper"][i]) for i in kept],
-        withheld=len(curve["x"]) - len(kept),
-        pooled=is_pooled,
-    )
-    if "reason" in curve:
-        published["reason"] = curve["reason"]
-    return published
+def without_seed(report: Report) -> Report:
+    """With the seed, a team could replay the resamples, and read outcomes from every interval and band."""
+    stripped = report.copy()
+    stripped["setting"] = report["setting"] | {"seed": None}
+    return stripped
 
 
 def publish_difference(difference: Difference, scale: float) -> Difference:
     """Rounded at the last published digit of the values compared (about `scale`), so that it adds no digit."""
-    places = DIGITS - 1 - math.floor(math.log10(abs(scale))) if scale else DIGITS
+    usual, finest = difference_decimals(METRICS[difference["metric"]], scale)
     published = difference.copy()
     for end in ENDS:
         if (value := difference[end]) is not None:
-            published[end] = significant(round(value, places) + 0.0)  # + 0.0 drops the sign of −0.0
-    published["p"] = significant(difference["p"])
+            published[end] = _rounded(value, finest, lambda each: f"{each:z.{usual}f}")
+    if (p := difference["p"]) is not None:
+        published["p"] = _rounded(p, published_decimals(p), show_p)
     return published
 
 
-def significant(value: float | None) -> float | None:
-    return None if value is None else float(f"{value:.{DIGITS}g}")
+def significant(value: float | None, digits: int = DIGITS) -> float | None:
+    return None if value is None else float(f"{value:.{digits}g}")
 
 
-def _rounded(estimate: Estimate) -> Estimate:
-    rounded = estimate.copy()
+def _rounded(value: float, decimals: int, show: Callable[[float], str]) -> float:
+    """With a further digit where rounding it again could mislead: pages show 0.68847 as 0.688, so it is not 0.6885."""
+    while True:
+        short = round(value, decimals) + 0.0  # + 0.0 drops the sign of −0.0
+        if short == value or show(short * (1 - 1e-12)) == show(short * (1 + 1e-12)) == show(value):
+            return short
+        decimals += 1
+
+
+def _published_estimate(key: str, estimate: Estimate) -> Estimate:
+    published = estimate.copy()
     for end in ENDS:
-        rounded[end] = significant(estimate[end])
-    return rounded
+        if (value := estimate[end]) is not None:
+            published[end] = _rounded(value, published_decimals(value), METRICS[key].show)
+    return published
 
 
-def share_withheld(published: Report) -> float:
-    """Of the curve that loses most points."""
-    return max(curve["withheld"] / (curve["withheld"] + len(curve["x"])) for curve in published["curves"].values())
+def _published_curve(key: str, curves: dict[str, Curve]) -> Curve:
+    """Any curve that divides the cohort must come pooled: else this fails."""
+    is_pooled = key not in WHOLE_COHORT
+    curve = curves[key + POOLED if is_pooled else key]
+    return curve | {
+        "x": [significant(x) or 0.0 for x in curve["x"]],
+        "y": list(map(significant, curve["y"])),
+        "lower": list(map(significant, curve["lower"])),
+        "upper": list(map(significant, curve["upper"])),
+        "pooled": is_pooled,
+    }

@@ -68,7 +68,7 @@ class Cast:
             Challenge(slug=f"{slug}-other", title="Other", kind=kind), [self.outsider], self.outsider
         )
 
-        texts = {"title": "Trial", "overview": "About it", "terms": "Be fair"}
+        texts = {"title": "Trial", "overview": "About it", "terms": "Be fair", "needs_approval": False}
         self.challenge = Challenge(slug=slug, kind=kind, settings={"replicates": 100, **protocol}, **texts)
         setup.create_challenge(self.challenge, [self.organiser], self.organiser)
         now = timezone.now()
@@ -91,6 +91,9 @@ class Cast:
         round = self.round(name)
         staged = stage_truth(round, self.organiser, Source.from_frame(truth_of(frame), "truth.csv"))
         revise(round.challenge, self.organiser, round.challenge.protocol, staged, reason)
+
+    def protocol(self, name="final"):
+        return self.round(name).version.seeded_protocol
 
     def change_protocol(self, reason="A correction", **changes):
         challenge = self.round().challenge

@@ -23,6 +23,16 @@ def cohort(n=300, seed=0, prefix="s", rate=0.06, censoring=0.08, competing=0.03,
     )
 
 
+def calibrated(n, seed=0):
+    """Without competing events, and with each subject's true risk at 1 to 5 years."""
+    random = np.random.default_rng(seed)
+    hazard = 0.05 * np.exp(0.6 * random.normal(size=n))
+    outcome, leaves = random.exponential(1 / hazard), random.uniform(2, 9, n)
+    risks = {f"risk_{years}": 1 - np.exp(-hazard * years) for years in range(1, 6)}
+    columns = {"time": np.minimum(outcome, leaves).round(4), "event": (outcome <= leaves).astype(int), **risks}
+    return pd.DataFrame({"id": [f"c{number:06d}" for number in range(n)], **columns})
+
+
 def truth_of(frame):
     return frame.drop(columns=[name for name in frame if name.startswith(("risk", "likelihood"))])
 

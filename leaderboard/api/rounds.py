@@ -9,12 +9,14 @@ from rest_framework.response import Response
 from leaderboard.api import shapes
 from leaderboard.charting import chosen_evaluations
 from leaderboard.releasing import release_round
-from leaderboard.standings import differences
+from leaderboard.standings import compared_size
 from leaderboard.views.addresses import sight_for
 from leaderboard.views.board import board_json
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import find_round
 from riskboard.support.serializers import validated
+from scoring import comparison
+from scoring.publishing import publish_difference
 from scoring.refusal import Refusal
 
 PAIR = [OpenApiParameter(name, str, required=True, description="A submission's id.") for name in "ab"]
@@ -35,8 +37,13 @@ def compare(request: Request, /, **address: Any) -> Response:
     pair = {name: request.GET.get(name, "") for name in "ab"}
     if not all(pair.values()):
         raise Refusal("Give two submissions’ ids, as a and b.")
-    gaps = differences(sight, *chosen_evaluations(sight, list(pair.values())))
-    return Response({"comparisons": [{**pair, **gap} for gap in gaps]})
+    first, second = chosen_evaluations(sight, list(pair.values()))
+    comparisons = []
+    for gap in comparison.compare(first.draws(), second.draws()):
+        better = {True: "a", False: "b", None: None}[comparison.first_is_better(gap)]
+        shown = gap if sight.in_full else publish_difference(gap, compared_size(gap["metric"], first, second))
+        comparisons.append({**pair, **shown, "better": better})
+    return Response({"comparisons": comparisons})
 
 
 @extend_schema(request=shapes.Reason, responses={200: shapes.Released, 409: shapes.Errors})

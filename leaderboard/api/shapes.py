@@ -28,6 +28,8 @@ class Estimate(Plain):
     lower = FloatField(allow_null=True)
     upper = FloatField(allow_null=True)
     reason = CharField(required=False, help_text="Why a value is null.")
+    grid = ListField(child=FloatField(), required=False, help_text="The horizons of an integrated score, in years.")
+    sensitivity = FloatField(required=False, help_text="At which specificity is read.")
 
 
 class Curve(Plain):
@@ -35,8 +37,9 @@ class Curve(Plain):
     y = ListField(child=FloatField(allow_null=True))
     lower = ListField(child=FloatField(allow_null=True))
     upper = ListField(child=FloatField(allow_null=True))
-    withheld = IntegerField(required=False, help_text="Points left out to protect subjects.")
     pooled = BooleanField(required=False, help_text="Drawn from pools of subjects, to protect them.")
+    pools = IntegerField(required=False)
+    pool_size = IntegerField(required=False, help_text="The fewest subjects in a pool.")
 
 
 class Report(Plain):
@@ -56,6 +59,16 @@ class Upload(Plain):
     company = CharField(required=False)
 
 
+class Trial(Plain):
+    result = FileField(help_text="result.zip")
+    description = FileField(help_text="A PDF.", required=False)
+
+
+class Checked(Plain):
+    notes = ListField(child=CharField())
+    uploads_left = IntegerField(allow_null=True, help_text="Null if the round has no total limit.")
+
+
 class Sharing(Plain):
     description_is_public = BooleanField()
 
@@ -67,6 +80,7 @@ class Receipt(Plain):
     counts = BooleanField()
     notes = ListField(child=CharField())
     description_is_public = BooleanField()
+    uploads_left = IntegerField(allow_null=True, help_text="Of the team, now. Null if the round has no total limit.")
 
 
 class Submission(Plain):
@@ -92,6 +106,7 @@ class Row(Plain):
     submission = UUIDField()
     algorithm = CharField()
     received_at = DateTimeField()
+    post_hoc = BooleanField(help_text="A reference entry that was added once a team had a score.")
     stability = Stability(allow_null=True)
     metrics = DictField(child=Estimate())
 
@@ -111,6 +126,7 @@ class Difference(Estimate):
     b = UUIDField()
     metric = CharField()
     p = FloatField(allow_null=True)
+    better = CharField(allow_null=True, help_text="a or b, from the exact interval; null if that holds 0.")
 
 
 class Comparisons(Plain):

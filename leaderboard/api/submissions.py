@@ -17,14 +17,15 @@ from leaderboard.visibility import sight_of
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import find_round
 from riskboard.submissions.amending import share_description
-from riskboard.submissions.forms import UploadForm
+from riskboard.submissions.forms import CheckForm, UploadForm
 from riskboard.submissions.models import NEWEST_FIRST
-from riskboard.submissions.views.uploading import submit_form, takes_a_submission
+from riskboard.submissions.quotas import uploads_left
+from riskboard.submissions.views.uploading import check_form, submit_form, takes_a_submission
 from riskboard.support.serializers import validated
 from riskboard.teams.membership import team_of
 
 
-def _described(entry: Entry) -> dict[str, Any]:
+def _described(entry: Entry, left: int | None) -> dict[str, Any]:
     submission, (status, explanation) = entry.submission, entry.status
     receipt = {
         "received_at": submission.received_at,
@@ -33,6 +34,7 @@ def _described(entry: Entry) -> dict[str, Any]:
         "counts": entry.standing.counts,
         "notes": submission.notes,
         "description_is_public": submission.description_is_public,
+        "uploads_left": left,
     }
     return {
         "id": submission.key,
@@ -56,12 +58,29 @@ def submissions(request: Request, /, **address: Any) -> Response:
     round, user = find_round(request.user, **address), signed_in(request)
     team = team_of(round.challenge, user)
     if request.method == "POST":
-        form = UploadForm(request.POST, request.FILES)
-        if not form.is_valid():
-            raise ValidationError({field: [str(error) for error in errors] for field, errors in form.errors.items()})
-        return Response(_described(find_entry(user, submit_form(round, user, form.cleaned_data).key)), 201)
+        accepted = submit_form(round, user, _cleaned(UploadForm, request))
+        return Response(_described(find_entry(user, accepted.key), uploads_left(round, team)), 201)
     own = round.submissions.filter(team=team).select_related("team").order_by(*NEWEST_FIRST)
-    return Response([_described(entry) for entry in entries_of(sight_of(round, user), user, list(own))])
+    left = uploads_left(round, team)
+    return Response([_described(entry, left) for entry in entries_of(sight_of(round, user), user, list(own))])
+
+
+@takes_a_submission
+@extend_schema(request=shapes.Trial, responses={200: shapes.Checked, 400: shapes.Errors})
+@api_view(["POST"])
+@parser_classes([MultiPartParser, FormParser])
+def check(request: Request, /, **address: Any) -> Response:
+    """Runs every check of an upload. Nothing is kept, scored or used up."""
+    round, user = find_round(request.user, **address), signed_in(request)
+    notes = check_form(round, user, _cleaned(CheckForm, request))
+    return Response({"notes": notes, "uploads_left": uploads_left(round, team_of(round.challenge, user))})
+
+
+def _cleaned(form_class: type[UploadForm], request: Request) -> dict[str, Any]:
+    form = form_class(request.POST, request.FILES)
+    if not form.is_valid():
+        raise ValidationError({field: [str(error) for error in errors] for field, errors in form.errors.items()})
+    return form.cleaned_data
 
 
 @extend_schema(parameters=[shapes.RELEASE], request=shapes.Sharing, responses=shapes.Submission)
@@ -73,7 +92,8 @@ def submission(request: Request, key: UUID) -> Response:
         share_description(
             entry.submission, signed_in(request), validated(shapes.Sharing, request)["description_is_public"]
         )
-    return Response(_described(entry))
+    team = entry.submission.team if entry.has_access else None
+    return Response(_described(entry, uploads_left(entry.submission.round, team) if team else None))
 
 
 @extend_schema(parameters=[shapes.RELEASE], responses=shapes.Report)

@@ -37,7 +37,10 @@ def analysis_section(protocol: Protocol, result: AnalysisResult, names: Sequence
     """`names` are all the entries', whose order gives each its colour in every analysis."""
     groups: list[dict[str, Any]] = []
     for group in result["groups"]:
-        series = [Series(e["name"], e["report"], names.index(e["name"])) for e in group["entries"]]
+        series = [
+            Series(f"{'Post hoc: ' * entry['post_hoc']}{entry['name']}", entry["report"], names.index(entry["name"]))
+            for entry in group["entries"]
+        ]
         groups.append({**group, "series": series, "charts": curve_charts(protocol, series[:MOST_OVERLAID])})
     return fragment("analysis.html", result=result, groups=groups, forests=_forests(protocol, groups))
 

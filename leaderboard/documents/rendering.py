@@ -9,17 +9,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from leaderboard.figures.chart import Chart
+from scoring import display
 from scoring.metrics import METRICS
 from scoring.reading.wording import in_years
 from scoring.report import FORMAT, SCORING_VERSION
 
 ASSETS = files("riskboard")
-
-
-def show_p(p: float | None) -> str:
-    if p is None:
-        return "–"
-    return "<0.001" if p < 0.001 else f"{p:.3f}" if p < 0.1 else f"{p:.2f}"
 
 
 def _for_browser(charts: Iterable[Chart]) -> list[Any]:
@@ -40,7 +35,15 @@ def _environment() -> Environment:
     loader = FileSystemLoader(str(ASSETS / "templates" / "documents"))
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
     environment.globals |= {"METRICS": METRICS, "FORMAT": FORMAT, "SCORING_VERSION": SCORING_VERSION}
-    environment.filters |= {"p": show_p, "years": in_years, "thousands": "{:,}".format, "for_browser": _for_browser}
+    environment.globals |= {"show_estimate": display.show_estimate, "show_difference": display.show_difference}
+    environment.filters |= {
+        "p": display.show_p,
+        "condition": display.show_condition,
+        "percent": display.percent,
+        "years": in_years,
+        "thousands": "{:,}".format,
+        "for_browser": _for_browser,
+    }
     return environment
 
 

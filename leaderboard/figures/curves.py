@@ -15,10 +15,11 @@ from leaderboard.figures.chart import (
     rule,
     translucent,
 )
-from scoring.engine.pools import FEWEST
+from scoring.display import percent
 from scoring.kinds import Protocol
 from scoring.report import Curve
 
+ALL_DIGITS = ".4~p"  # of a published share, which must not be rounded again
 SQUARE = {"scaleanchor": "x"}
 
 
@@ -42,7 +43,7 @@ def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         marker = {"symbol": "diamond", "size": 11, "color": GREY}
         point = {"x": [1 - specificity], "y": [sensitivity], "marker": marker}
         data.append({"type": "scatter", "mode": "markers", "name": "Radiologists", **point})
-    square = {"constrain": "domain", "range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ".1%"}
+    square = {"constrain": "domain", "range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ALL_DIGITS}
     layout = {"xaxis": axis("False positive rate", **square), "yaxis": axis("Sensitivity", **square, **SQUARE)}
     caption = "The share of cases found against the share of controls flagged. Nearer the top left is better."
     return _chart("roc", "ROC curve", caption, data, layout, entries, "roc")
@@ -69,7 +70,7 @@ def _calibration(protocol: Protocol, entries: Sequence[Series]) -> Chart:
     top_tenth = max((v for t in data if t["mode"] == "markers" for v in (*t["x"], *t["y"]) if v), default=1)
     top = min(1.0, 1.08 * farthest, 1.2 * top_tenth)
     data.append(guide("Ideal", [0, 1], [0, 1]))
-    square = {"constrain": "domain", "range": [0, top], "tickformat": PERCENT}
+    square = {"constrain": "domain", "range": [0, top], "tickformat": PERCENT, "hoverformat": ALL_DIGITS}
     layout = {"xaxis": axis("Predicted risk", **square), "yaxis": axis("Observed risk", **square, **SQUARE)}
     caption = "Observed against predicted risk, smoothed (lines) and by tenths (dots). On the diagonal is ideal."
     return _chart("calibration", "Calibration", caption, data, layout, entries, "calibration", "calibration_groups")
@@ -82,10 +83,11 @@ def _net_benefit(protocol: Protocol, entries: Sequence[Series]) -> Chart:
     top = everyone["upper"][0] or everyone["y"][0] or 1
     layout = {
         "xaxis": axis("Risk threshold", range=[0, everyone["x"][-1]], tickformat=PERCENT),
-        "yaxis": axis("Net benefit", range=[-0.15 * top, 1.08 * top], hoverformat=".3r"),
+        "yaxis": axis("Net benefit", range=[-0.15 * top, 1.08 * top], hoverformat=".4~r"),
     }
     caption = (
-        "The gain from acting on everyone at or above a threshold, in true positives per person. Higher is better."
+        f"The gain from acting on everyone at or above a threshold from 0 to {percent(everyone['x'][-1])}, in true "
+        "positives per person. Higher is better."
     )
     return _chart("net_benefit", "Decision curve", caption, data, layout, entries, "net_benefit", "treat_all")
 
@@ -100,8 +102,8 @@ def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         if len(entries) > 1:  # one key for the pair
             data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | {"x": [None], "y": [None]})
     is_risk = "calibration" in entries[0].report["curves"]
-    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("The algorithm’s output", hoverformat=".3r")
-    layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".3r")}
+    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("The algorithm’s output", hoverformat=".4~r")
+    layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".4~r")}
     caption = "Predictions for cases (solid) and for controls (dotted). Less overlap is better."
     return _chart(
         "density",
@@ -178,8 +180,9 @@ def _chart(
             points = zip(curve["x"], curve["y"], curve["lower"], curve["upper"], strict=True)
             rows.extend([entry.name, name, *point] for point in points)
             notes.add(curve.get("reason", ""))
-            if curve.get("pooled"):
-                notes.add(f"To protect subjects, lines are drawn from pools of at least {FEWEST}.")
-            if curve.get("withheld"):
-                notes.add(f"Points that would set fewer than {FEWEST} subjects apart are left out.")
+            if "pool_size" in curve:
+                notes.add(
+                    f"To protect subjects, curves and bands are drawn from pools of at least {curve['pool_size']:,}, "
+                    "and show nothing finer."
+                )
     return Chart(key, title, f"{caption} Shading: 95% band.", data, layout, rows, " ".join(sorted(notes)).strip())

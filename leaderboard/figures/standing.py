@@ -17,7 +17,8 @@ from leaderboard.figures.chart import (
     rule,
     translucent,
 )
-from scoring.metrics import Metric
+from scoring.display import show_condition
+from scoring.metrics import Best, Metric
 from scoring.report import ENDS
 
 
@@ -26,7 +27,7 @@ def forest(metric: Metric, entries: Sequence[Series], groups: Sequence[str] = ()
     labels = [f"{e.label} · {label(g)}" if g else e.label for e, g in zip_longest(entries, groups)]
     data = [_dot(entry, metric, None) | {"y": [row]} for row, entry in enumerate(entries)]
     layout = {
-        "xaxis": axis(metric.label),
+        "xaxis": _metric_axis(metric, entries),
         "yaxis": named_rows(labels),
         "height": rows_height(len(entries)),
         "showlegend": False,
@@ -40,8 +41,8 @@ def tradeoff(across: Metric, up: Metric, entries: Sequence[Series]) -> Chart:
     data = [_dot(entry, across, up) for entry in entries]
     shapes = [] if up.ideal is None else [rule("y", up.ideal)]
     layout = {
-        "xaxis": axis(across.label),
-        "yaxis": axis(up.label),
+        "xaxis": _metric_axis(across, entries),
+        "yaxis": _metric_axis(up, entries),
         "shapes": shapes,
         "showlegend": len(data) <= 10,
     }
@@ -97,6 +98,14 @@ def censoring(years: list[float], uncensored: list[float]) -> Chart:
     return Chart("censoring", "Censoring curve", caption, data, layout | {"showlegend": False})
 
 
+def _metric_axis(metric: Metric, entries: Sequence[Series]) -> Spec:
+    """Half and double are equally far from a ratio's ideal, so a ratio gets a log scale."""
+    title = f"{metric.label} {show_condition(entries[0].report['metrics'][metric.key])}".strip()
+    if metric.best is Best.NEAREST_ONE_FOLD:
+        return axis(f"{title} (log scale)", type="log", minorloglabels="complete")
+    return axis(title)
+
+
 def _dot(entry: Series, across: Metric, up: Metric | None) -> Spec:
     dot: Spec = {
         "type": "scatter",
@@ -117,5 +126,6 @@ def _dot(entry: Series, across: Metric, up: Metric | None) -> Spec:
 
 
 def _rows(entries: Sequence[Series], *metrics: Metric) -> list[list[Any]]:
-    rows = [[e.name, m.key, *(e.report["metrics"][m.key][end] for end in ENDS)] for e in entries for m in metrics]
-    return [["entry", "metric", *ENDS], *rows]
+    estimates = ((entry.name, m.key, entry.report["metrics"][m.key]) for entry in entries for m in metrics)
+    rows = [[name, key, *(values[end] for end in ENDS), show_condition(values)] for name, key, values in estimates]
+    return [["entry", "metric", *ENDS, "condition"], *rows]

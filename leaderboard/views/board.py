@@ -85,6 +85,7 @@ def board_json(request: HttpRequest, round: Round) -> HttpResponse:
 def record(request: HttpRequest, round: Round) -> HttpResponse:
     """What was fixed in advance, and every change since."""
     context = {"challenge": round.challenge, "round": round, "releases": round.releases.defer("manifest")}
+    context["shows_seed"] = sight_for(request, round).shows_seed
     return render(request, "leaderboard/record.html", context)
 
 

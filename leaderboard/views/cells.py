@@ -1,12 +1,12 @@
 """Numbers as tables show them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
+from scoring.display import show_condition, show_difference, show_estimate
 from scoring.metrics import Metric
 from scoring.ranking import Stability
 
@@ -16,6 +16,7 @@ class Figure(NamedTuple):
     estimate: str
     interval: str
     reason: str
+    condition: str
 
     def cell(self) -> SafeString:
         """Built here, since a template is too slow for thousands of them."""
@@ -23,14 +24,12 @@ class Figure(NamedTuple):
         return mark_safe(f'<td class="figure"{title}>{self.estimate}<small>{self.interval}</small></td>')
 
 
-def figure(metric: Metric, values: Mapping[str, Any], beside: float | None = None) -> Figure:
-    """A difference has no more decimals than the value that it stands `beside`."""
-    metric = replace(metric, decimals=metric.decimals_of(beside)) if beside else metric
-    if values["lower"] is not None:
-        interval = f"{metric.show(values['lower'])} to {metric.show(values['upper'])}"
-    else:
-        interval = "not defined" if values["estimate"] is None else "no interval"
-    return Figure(metric, metric.show(values["estimate"]), interval, values.get("reason", ""))
+def figure(metric: Metric, values: Mapping[str, Any]) -> Figure:
+    return Figure(metric, *show_estimate(metric, values), values.get("reason", ""), show_condition(values))
+
+
+def difference_figure(metric: Metric, exact_gap: Mapping[str, Any], scale: float | None) -> Figure:
+    return Figure(metric, *show_difference(metric, exact_gap, scale), exact_gap.get("reason", ""), "")
 
 
 def share(fraction: float) -> str:

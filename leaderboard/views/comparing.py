@@ -4,13 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leaderboard import charting
-from leaderboard.documents.rendering import show_p
-from leaderboard.standings import board_of, differences, ranking_metric
+from leaderboard.standings import board_of, compared_size, ranking_metric
 from leaderboard.views.addresses import address, sight_for
-from leaderboard.views.cells import figure
+from leaderboard.views.cells import difference_figure, figure
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
-from scoring.comparison import Difference
+from scoring.comparison import compare as compare_draws
+from scoring.comparison import first_is_better
+from scoring.display import show_p
 from scoring.metrics import METRICS
 
 
@@ -30,21 +31,16 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
             for e in pair
             if str(e.submission.key) not in names
         }
-        lines = [
-            {
-                "values": [figure(METRICS[gap["metric"]], own[gap["metric"]]) for own in metrics],
-                "gap": figure(METRICS[gap["metric"]], gap, max(own[gap["metric"]]["estimate"] or 0 for own in metrics)),
+        lines = []
+        for gap in compare_draws(*(each.draws() for each in pair)):
+            metric, verdict = METRICS[gap["metric"]], first_is_better(gap)
+            line = {
+                "values": [figure(metric, own[metric.key]) for own in metrics],
+                "gap": difference_figure(metric, gap, compared_size(metric.key, *pair)),
                 "p": show_p(gap["p"]),
-                "better": _better(gap, METRICS[gap["metric"]].higher_is_better, [str(e.submission) for e in pair]),
+                "better": "" if verdict is None else str(pair[0 if verdict else 1].submission),
             }
-            for gap in differences(sight, *pair)
-        ]
+            lines.append(line)
         context |= {"pair": [e.submission for e in pair], "names": names, "lines": lines}
         context["charts_url"] = address("charts", sight, show=list(dict.fromkeys(keys)), curves="1")
     return render(request, "leaderboard/compare.html", context)
-
-
-def _better(gap: Difference, higher_is_better: bool, names: list[str]) -> str:
-    if gap["lower"] is None or gap["upper"] is None or gap["lower"] <= 0 <= gap["upper"]:
-        return ""
-    return names[(gap["lower"] > 0) != higher_is_better]

@@ -18,6 +18,7 @@ from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
 from riskboard.submissions.amending import share_description
 from riskboard.submissions.models import NEWEST_FIRST
+from riskboard.submissions.quotas import uploads_left
 from riskboard.support import storage
 from riskboard.support.responses import attachment
 from riskboard.teams.membership import team_of
@@ -26,11 +27,12 @@ from riskboard.teams.membership import team_of
 def submission(request: HttpRequest, key: UUID) -> HttpResponse:
     entry = find_entry(request.user, key, request.GET.get("release", ""))
     sight = entry.sight
-    context = {
+    context: dict[str, object] = {
         "challenge": sight.round.challenge,
         "round": sight.round,
         "entry": entry,
         "submission": entry.submission,
+        "left": entry.submission.team and entry.is_own and uploads_left(sight.round, entry.submission.team),
     }
     if entry.evaluation and sight.version:
         report = sight.report(entry.evaluation, with_curves=False)
@@ -72,7 +74,8 @@ def share(request: HttpRequest, key: UUID) -> HttpResponse:
 @login_required
 @in_challenge
 def history(request: HttpRequest, round: Round) -> HttpResponse:
-    own = round.submissions.filter(team=team_of(round.challenge, request.user))
+    team = team_of(round.challenge, request.user)
+    own = round.submissions.filter(team=team)
     page = Paginator(own.select_related("team").order_by(*NEWEST_FIRST), 50).get_page(request.GET.get("page"))
     sight = sight_of(round, request.user)
     metric = ranking_metric(sight, None)
@@ -85,4 +88,6 @@ def history(request: HttpRequest, round: Round) -> HttpResponse:
         for entry in entries_of(sight, request.user, list(page))
     ]
     context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "metric": metric}
+    context["left"] = uploads_left(round, team)
+    context["condition"] = next((shown.condition for _, shown in lines if shown), "")
     return render(request, "leaderboard/history.html", context)

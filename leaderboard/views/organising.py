@@ -1,7 +1,5 @@
 """Organisers' pages: the checklist, the release and the export."""
 
-from statistics import median_low
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
@@ -10,10 +8,10 @@ from django.utils.http import content_disposition_header
 
 from leaderboard.exporting import round_archive
 from leaderboard.releasing import obstacles, release_round
-from leaderboard.standings import ranking_metric, remembered
+from leaderboard.standings import ranking_metric
 from leaderboard.views.addresses import sight_for
 from leaderboard.views.results import results
-from leaderboard.visibility import Sight, sight_of
+from leaderboard.visibility import sight_of
 from riskboard.accounts.people import signed_in
 from riskboard.challenges.access import organisers_only
 from riskboard.challenges.changes import record
@@ -21,9 +19,6 @@ from riskboard.challenges.models import FINAL, Challenge, Round
 from riskboard.challenges.setup import missing_to_publish
 from riskboard.submissions.views.organising import queue_of
 from riskboard.support.forms import bound, reason_field, refusals_on
-from scoring.publishing import publish, share_withheld
-
-MUCH_WITHHELD = 0.5
 
 
 class ReleaseForm(forms.Form):
@@ -61,17 +56,8 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
         "form": form,
         "obstacles": obstacles(round),
         "results": results(sight, ranking_metric(sight, None)),
-        "flagged": remembered(f"flagged:{sight.cache_key}", lambda: _much_withheld(sight)),
     }
     return render(request, "organise/release.html", context)
-
-
-def _much_withheld(sight: Sight) -> list[str]:
-    entries = sight.entries().exclude(submission__team=None).defer("resamples").select_related("submission__team")
-    shares = {str(each.submission): share_withheld(publish(each.report())) for each in entries.iterator(50)}
-    # A small cohort costs every entry points, so an entry is judged beside the usual loss.
-    usual = median_low(shares.values()) if len(shares) > 1 else 0
-    return [f"{name} ({share:.0%})" for name, share in shares.items() if share > usual + MUCH_WITHHELD * (1 - usual)]
 
 
 @organisers_only

@@ -10,7 +10,7 @@ from leaderboard import charting
 from leaderboard.figures.chart import Series
 from leaderboard.standings import Board, Row, board_of, remembered
 from leaderboard.views.addresses import address
-from leaderboard.views.cells import figure, rank_cell, share
+from leaderboard.views.cells import difference_figure, figure, rank_cell, share
 from leaderboard.visibility import Sight
 from scoring.metrics import METRICS, Metric
 from scoring.report import ENDS
@@ -54,7 +54,7 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         "sight": sight,
         "board": board,
         "protocol": protocol,
-        "columns": columns,
+        "columns": [figure(each, first["metrics"][each.key]) for each in columns],
         "lines": [line(row) for row in board.rows],
         "explained": leader and [figure(METRICS[key], leader.report["metrics"][key]) for key in headline],
         "rankings": [(m, address("leaderboard", sight, rank_by=m.key)) for m in protocol.rankings()],
@@ -78,4 +78,4 @@ def _lead(board: Board) -> object:
     if not board.metric.higher_is_better:
         ends = [None if value is None else -value for value in (ends[0], ends[2], ends[1])]
     first = board.ranked[0].report["metrics"][board.metric.key]["estimate"]
-    return figure(board.metric, dict(zip(ENDS, ends, strict=True)), beside=first)
+    return difference_figure(board.metric, dict(zip(ENDS, ends, strict=True)), first)

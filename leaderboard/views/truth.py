@@ -10,6 +10,7 @@ from leaderboard.documents.analyses import diagnostics_section
 from riskboard.accounts.people import signed_in
 from riskboard.challenges import truths
 from riskboard.challenges.access import organisers_only
+from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Round, TruthFile
 from riskboard.challenges.views.organising import saved
 from riskboard.submissions.forms import MeaningForm, TruthForm
@@ -43,26 +44,34 @@ def truth(request: HttpRequest, round: Round) -> HttpResponse:
 
 @organisers_only
 def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
+    """The page sums up the file as the form reads it. Confirming needs that very summary to have been seen."""
     challenge, staged = round.challenge, get_object_or_404(round.truth_files, pk=pk, confirmed_at=None)
-    protocol, loaded = challenge.protocol, truths.load(staged)
-    form = bound(request, MeaningForm, protocol=protocol, codes=protocol.event_codes(loaded))
+    form = bound(request, MeaningForm, protocol=challenge.protocol, truth=truths.load(staged))
     context: dict[str, object] = {"challenge": challenge, "round": round, "form": form}
     try:
-        if form.is_valid():
-            protocol = form.protocol()
-        # Names change no count. Any other change must be seen before it is confirmed.
-        context["seen"] = seen = json.dumps(protocol.model_dump(mode="json", exclude={"event_names"}))
-        if form.is_valid() and "confirm" in request.POST and form.has_all_names() and request.POST.get("seen") == seen:
-            with refusals_on(form):
-                revise(challenge, signed_in(request), protocol, staged, form.cleaned_data["reason"])
-                return saved(request, challenge)
-        context["unseen"] = "confirm" in request.POST and request.POST.get("seen") != seen
-        check_revision(challenge, protocol, staged)
+        if protocol := form.stated_protocol():
+            # Names change no count, and so no summary.
+            reading = json.dumps(protocol.model_dump(mode="json", exclude={"event_names"}))
+            wants_to_confirm, was_seen = "confirm" in request.POST, request.POST.get("seen") == reading
+            if wants_to_confirm and form.is_complete(round.can_be_probed) and was_seen:
+                with refusals_on(form):
+                    revise(challenge, signed_in(request), protocol, staged, form.cleaned_data["reason"])
+                    return saved(request, challenge)
+            context |= {"seen": reading, "unseen": wants_to_confirm and not was_seen}
+            context |= _consequences(round, protocol, staged)
     except Refusal as refusal:
         context["causes"] = refusal.causes
-    else:
-        context["understood"] = _understood(protocol, staged)
-        context["rescores"] = changes_to(round, protocol, staged) and round.submissions.count()
-        context["gained"] = round.truth and new_subjects(truths.roster(challenge.kind, round.truth).ids, loaded.ids)
-    context["asks_reason"] = any(each.has_opened for each in challenge.rounds.all())
     return render(request, "organise/confirm_truth.html", context)
+
+
+def _consequences(round: Round, protocol: Protocol, staged: TruthFile) -> dict[str, object]:
+    challenge = round.challenge
+    check_revision(challenge, protocol, staged)
+    present = truths.roster(challenge.kind, round.truth).ids if round.truth else None
+    return {
+        "understood": _understood(protocol, staged),
+        "rescores": changes_to(round, protocol, staged) and round.submissions.count(),
+        "gained": present is not None and new_subjects(present, truths.load(staged).ids),
+        "disclosure": warning_for(round, protocol, staged),
+        "asks_reason": any(each.has_opened for each in challenge.rounds.all()),
+    }

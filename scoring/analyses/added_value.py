@@ -39,7 +39,7 @@ def added_value(scorer: Scorer, risk: Floats, covariate: Floats) -> AddedValue:
     standardised = (covariate - covariate.mean()) / covariate.std(ddof=1)
     larger = np.column_stack([predictor - predictor.mean(), standardised])
     smaller = larger[:, :1]
-    fold = _folds(outcomes.is_case, scorer.protocol.seed)
+    fold = _folds(outcomes.is_case, scorer.seed)
 
     def fit(design: Floats, rows: Flags) -> CoxModel:
         return fit_cox(time[rows], outcomes.is_case[rows], design[rows])

@@ -10,7 +10,9 @@ from scoring.covariates import categories, column, is_numeric, matching, numbers
 from scoring.data import Truth
 from scoring.declaration import Declaration
 from scoring.kinds.base import Protocol
-from scoring.outcomes import CASE, CENSORED
+from scoring.landmarks import later_by
+from scoring.outcomes import CASE, CENSORED, COMPETING
+from scoring.reading.wording import counted, in_years
 from scoring.refusal import Refusal
 
 MOST_NUMBERED_GROUPS = 12
@@ -37,7 +39,13 @@ class Analysis(Declaration):
     subtype_values: tuple[str, ...] = Field((), title="Subtypes that are the outcome")
     discrimination_only: bool = Field(False, title="Discrimination only, which admits detection scores")
     added_covariate: str = Field("", title="Added value of this column", description=KNOWN_THEN)
-    landmark: float | None = Field(None, ge=0, title="Landmark in years")
+    landmark: float | None = Field(
+        None,
+        ge=0,
+        le=100,
+        title="Landmark in years",
+        description="The horizon counts from it. Calibration needs risks both at it and at the window’s end.",
+    )
     censoring_strata: str = Field("", title="Censoring strata")
     censoring_covariates: tuple[str, ...] = Field((), title="Censoring covariates (Cox model)")
 
@@ -83,13 +91,44 @@ class Analysis(Declaration):
         if unfit := sorted(given.keys() - set(self.fields_for(primary))):
             raise Refusal(f"{', '.join(unfit)} cannot be used in a {primary.kind} challenge.")
         changes = {name: given[name] for name in OVERRIDES if name in given}
-        if self.horizon:
-            if self.horizon > (primary.timing()[0] or 0):
-                raise Refusal("An analysis cannot look further than the challenge’s horizon.")
-            changes["brier_grid"] = ()
+        if self.horizon and self.horizon > (primary.timing()[0] or 0):
+            raise Refusal("An analysis cannot look further than the challenge’s horizon.")
+        if (delay := self.delay(primary)) < 0:
+            raise Refusal("An analysis cannot start before the protocol’s landmark, when the predictions were made.")
+        if self.horizon or delay:
+            grid = (later_by(years, -delay) for years in primary.model_dump()["brier_grid"])
+            changes["brier_grid"] = [years for years in grid if 0 < years < self._horizon(primary)]
         if self.censoring_strata or self.censoring_covariates:
             changes = {"censoring_strata": "", "censoring_covariates": ()} | changes
         return primary.checked(primary.model_dump() | changes)
+
+    def delay(self, primary: Protocol) -> float:
+        """Years from when the predictions were made, at the protocol's landmark, to the start of this analysis."""
+        return 0 if self.landmark is None else later_by(self.landmark, -(primary.timing()[1] or 0))
+
+    def wanted_horizons(self, primary: Protocol) -> list[float]:
+        """The risks that it needs of an entry, for the template."""
+        if (delay := self.delay(primary)) > 0:
+            return [delay, later_by(self._horizon(primary), delay)]
+        return [self.horizon] if self.horizon and self.horizon < (primary.timing()[0] or 0) else []
+
+    def _horizon(self, primary: Protocol) -> float:
+        return self.horizon or primary.timing()[0] or 0
+
+    def landmark_note(self, primary: Protocol, subjects: Truth) -> str:
+        """How predictions are carried to a later landmark, and what that leaves out."""
+        if not (delay := self.delay(primary)):
+            return ""
+        protocol = self.protocol(primary)
+        ended_before = primary.selects(subjects) & ~protocol.selects(subjects)
+        competing = int((ended_before & (protocol.outcomes(subjects).event == COMPETING)).sum())
+        start, end = (f"{years:g}" for years in self.wanted_horizons(primary))
+        return (
+            f"The predictions were made {in_years(delay)} before the landmark. An entry that gives the risks "
+            f"F({start}) and F({end}) is scored on (F({end}) − F({start})) / (1 − F({start})), which ignores "
+            f"the {counted(competing, 'competing event')} before the landmark. Any other gets discrimination only, "
+            f"from its risk nearest to {end} years."
+        )
 
     def groups(self, primary: Protocol, truth: Truth) -> dict[str, Truth]:
         """For each subgroup (one, named "", if there are none): the truth recoded, and marked as primary."""

@@ -47,6 +47,10 @@ class Cohort:
         """Each subject's censoring weight in the cohort itself."""
         return in_parallel(self.block, [0])[0].weights.ipc.point()
 
+    @property
+    def observed_risk(self) -> float:
+        return float(self.weight[self.outcomes.is_case].sum() / len(self))
+
     def block(self, index: int) -> Block:
         counts = self.resamples.counts(index)
         if index in self._kept:

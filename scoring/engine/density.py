@@ -7,6 +7,7 @@ from scoring.engine.ordering import Ordering
 
 POINTS = 121
 UNBOUNDED = (-np.inf, np.inf)
+NARROWEST = 1e-300  # a narrower kernel would be infinitely high
 
 
 class Density:
@@ -18,10 +19,10 @@ class Density:
     def __init__(self, ordering: Ordering, smaller_class: int, scale: tuple[float, float]) -> None:
         low, first, third, high = ordering.quantiles(np.array([1, 250, 750, 999]), 1000)
         size = np.abs(ordering.distinct).max()  # a score's scale may be so large that its squares overflow
-        deviation = float(size * (ordering.marker / size).std()) if len(ordering.distinct) > 1 else 0.0
+        deviation = float(size * (ordering.sorted / size).std()) if len(ordering.distinct) > 1 else 0.0
         spread = min(deviation, (third - first) / 1.34) or deviation or abs(low) / 10 or 0.01
         # No narrower than the grid can draw.
-        self._bandwidth = max(0.9 * spread * smaller_class**-0.2, (high - low) / (POINTS - 21))
+        self._bandwidth = max(0.9 * spread * smaller_class**-0.2, (high - low) / (POINTS - 21), NARROWEST)
         self._scale = scale
         margin = 3 * self._bandwidth
         self.grid = np.linspace(max(low - margin, scale[0]), min(high + margin, scale[1]), POINTS)
@@ -30,7 +31,7 @@ class Density:
     def kernel(self, nodes: Floats) -> Floats:
         """Grid x nodes."""
         images = [nodes, *(2 * end - nodes for end in self._scale if np.isfinite(end))]
-        distances = ((self.grid[:, None] - image) / self._bandwidth for image in images)
-        # The cap avoids subnormal numbers, which are slow.
-        bumps = np.sum([np.exp(-0.5 * np.minimum(np.abs(d), 30) ** 2) for d in distances], axis=0)
+        # The cap avoids overflow, and subnormal numbers, which are slow.
+        distances = (np.minimum(np.abs(self.grid[:, None] - image), 30 * self._bandwidth) for image in images)
+        bumps = np.sum([np.exp(-0.5 * (distance / self._bandwidth) ** 2) for distance in distances], axis=0)
         return np.asarray(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))

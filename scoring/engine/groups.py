@@ -6,6 +6,7 @@ from scoring.data import Floats
 from scoring.engine.cohort import Block, Cohort
 from scoring.engine.lifetable import LifeTable, incidence_from
 from scoring.engine.ordering import Ordering
+from scoring.engine.pools import Pools
 from scoring.engine.sums import weigh
 
 
@@ -31,3 +32,9 @@ class RiskGroups:
         firsts = self._table.starts[:-1]
         at_risk, incidence = incidence_from(self._table.exits(block.counts), self._table.starts)
         return np.where(at_risk[firsts] > 0, incidence[firsts], np.nan)
+
+    def pooled(self, pools: Pools, subjects: Floats, pseudo: Floats) -> Floats:
+        """From the pools' counts and sums of pseudo-values. The groups' bounds must be among the pools' cuts."""
+        firsts = np.searchsorted(pools.piece_starts, self.bounds[:-1])
+        drawn = np.add.reduceat(pools.subjects.by_piece(subjects), firsts)
+        return np.asarray(np.add.reduceat(pools.cases.by_piece(pseudo), firsts) / drawn).clip(0, 1)

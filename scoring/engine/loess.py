@@ -5,10 +5,8 @@ from itertools import accumulate
 import numpy as np
 
 from scoring.data import Floats
-from scoring.engine.cohort import Values
 from scoring.engine.nodes import Nodes
 from scoring.engine.ordering import Ordering
-from scoring.report import POOLED
 
 SPAN = 0.75
 EXTRA_KNOTS = 48  # beside the percentiles, so that the ICI follows the curve into the tails
@@ -33,20 +31,34 @@ class Loess:
 
         # Where three quarters of the risks are tied the bandwidth is zero, and the fit is their mean.
         reach = np.maximum(_bandwidths(ordering.sorted, knots), 1e-300)[:, None]
-        u = ((nodes.at - knots[:, None]) / reach).clip(-1, 1)
+        u = (nodes.at - knots[:, None]).clip(-reach, reach) / reach
         near = 1 - np.abs(u) * u * u
         self._kernels = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
 
-    def __call__(self, subjects: Floats, pseudo: Floats, blurred: Floats | None) -> Values:
-        """From the nodes' counts and sums of pseudo-values. `blurred` sums give the curve for publishing."""
-        moments = self._kernels @ subjects
-        fitted = _intercept(moments, self._kernels[:3] @ pseudo)
-        at_nodes = fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along
-        distance = np.where(subjects != 0, subjects * np.abs(at_nodes - self._nodes.at[:, None]), 0)
-        values = {"calibration": fitted[self._on_grid], "ici": distance.sum(axis=0) / subjects.sum(axis=0)}
-        if blurred is not None:
-            values["calibration" + POOLED] = _intercept(moments, self._kernels[:3] @ blurred)[self._on_grid]
-        return values
+    def fit(self, subjects: Floats, pseudo: Floats) -> Floats:
+        """Knots x resamples, from the nodes' counts and sums of pseudo-values."""
+        return _intercept(self._kernels @ subjects, self._kernels[:3] @ pseudo)
+
+    def curve(self, fitted: Floats) -> Floats:
+        return fitted[self._on_grid]
+
+    def ici(self, fitted: Floats, subjects: Floats) -> Floats:
+        distance = np.where(subjects != 0, subjects * np.abs(self._at_nodes(fitted) - self._nodes.at[:, None]), 0)
+        return np.asarray(distance.sum(axis=0) / subjects.sum(axis=0))
+
+    def ici_errors(self, fitted: Floats) -> Floats:
+        """For each resample, the mean over the cohort's subjects of the distance from its curve to the cohort's.
+
+        That is how far an estimated curve lies from the true one. By the triangle inequality, the ICI is no further
+        from the true ICI. The ICI's own resamples will not do: noise adds to a distance, so they lie above it.
+        """
+        distance = np.abs(self._at_nodes(fitted[:, 1:] - fitted[:, :1]))
+        subjects, known = self._nodes.subjects, np.isfinite(distance)  # a lone subject may not have been drawn
+        with np.errstate(invalid="ignore"):
+            return np.asarray(subjects @ np.where(known, distance, 0) / (subjects @ known))
+
+    def _at_nodes(self, fitted: Floats) -> Floats:
+        return np.asarray(fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along)
 
 
 def _bandwidths(risks: Floats, points: Floats) -> Floats:

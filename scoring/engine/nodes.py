@@ -47,22 +47,22 @@ class Nodes:
 
         bin_of = np.repeat(np.arange(len(firsts)), lasts - firsts + 1)
         self.at: Floats = np.column_stack([low, middle, high]).ravel()
-        bins, shares = bin_of[ordering.sorted_rank], _shares(values, low[bin_of], middle[bin_of], high[bin_of])
-        self.subjects = np.array([np.bincount(bins, share[ordering.sorted_rank]) for share in shares.T]).T.ravel()
+        # For the subjects in the order of the marker: where each bin starts, their bins, and their three shares.
+        self.bin_starts, self.sorted_bin = ordering.firsts[firsts], bin_of[ordering.sorted_rank]
+        shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])
+        self.sorted_shares = shares.take(ordering.sorted_rank, axis=0)
+        self.subjects = np.add.reduceat(self.sorted_shares, self.bin_starts).ravel()
 
         def sharing(among: Flags) -> Sharing:
             places = np.flatnonzero(among[ordering.order])
-            own = shares.take(ordering.sorted_rank[places], axis=0)
-            return Sharing(ordering.order[places], places, bins[places], own, len(firsts))
+            own = self.sorted_shares.take(places, axis=0)
+            return Sharing(ordering.order[places], places, self.sorted_bin[places], own, len(firsts))
 
         # Most subjects are alike, and one pass over them serves every table.
         self._alike, self._others = sharing(cohort.censoring.alike), sharing(~cohort.censoring.alike)
         by_class = self._others.target + len(firsts) * cohort.case_class[self._others.subjects]
         self._others_by_class = self._others._replace(target=by_class, classes=2 * len(firsts))
         self._ones = Table.ones(len(cohort))
-        # Before these nodes, the subjects so far are exactly the `below` lowest.
-        self.can_cut = (np.arange(len(self.at)) % 3 == 0) | (len(values) <= EXACT_UP_TO)
-        self.below = (np.cumsum(self.subjects) - self.subjects).round().astype(np.int64)
 
     def masses(self, arranged: Counts, ipc: Table) -> Masses:
         alike = spread(arranged, self._ones, self._alike)
@@ -78,7 +78,7 @@ class Nodes:
 
 def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:
     with np.errstate(all="ignore"):  # 0/0 arises only at a node, and those are set below
-        to_middle = (x - low) / (high - middle) * ((high - x) / (middle - low))
+        to_middle = (x - low) / (middle - low) * ((high - x) / (high - middle))
         to_high = ((x - low) - to_middle * (middle - low)) / (high - low)
     at_node = (x == low) | (x == middle) | (x == high)
     to_middle = np.where(at_node, (x == middle) & (x != low), to_middle)

@@ -5,6 +5,8 @@ import numpy as np
 from scoring.data import Floats, Integers
 from scoring.engine.resamples import Counts
 
+LARGEST = 1e300  # beyond it, the distance between two markers could overflow
+
 
 class Ordering:
     def __init__(self, marker: Floats) -> None:
@@ -12,6 +14,7 @@ class Ordering:
         order = np.argsort(marker)
         self.sorted = marker[order]
         is_new = np.append(True, self.sorted[1:] != self.sorted[:-1])
+        self.sorted = self.sorted.clip(-LARGEST, LARGEST)  # for the smoothers; ranks come from the exact values
         self.distinct = self.sorted[is_new]
         self.firsts = np.flatnonzero(is_new)  # where each distinct value starts in `sorted`
         self.sorted_rank = np.cumsum(is_new) - 1

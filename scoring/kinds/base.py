@@ -1,6 +1,7 @@
 """What every kind of challenge must say. The site asks a protocol and never branches on its kind."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from typing import ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from pydantic import Field, model_validator
 from scoring.data import Flags, Predictions, Track, Truth
 from scoring.declaration import Declaration
 from scoring.engine.censoring import Censoring, KaplanMeier
+from scoring.engine.cohort import Cohort
 from scoring.engine.markers import Estimates
 from scoring.metrics import METRICS, Metric
 from scoring.outcomes import Outcomes
@@ -39,7 +41,14 @@ class Protocol(Declaration, ABC):
 
     rank_by: str
     replicates: int = Field(1000, ge=0, le=10_000, title="Bootstrap resamples")
-    seed: int = Field(0, ge=0, lt=2**63, title="Seed", description="Fixes the resamples that all entries share.")
+    seed: int | None = Field(  # offline, none means 0
+        None,
+        ge=0,
+        lt=2**63,
+        title="Seed",
+        description="Fixes the resamples that all entries share. Leave it empty, and each round draws a secret one. "
+        "One that can be guessed lets teams read outcomes from the intervals.",
+    )
 
     @model_validator(mode="after")
     def _ranks_by_a_ranking_metric(self) -> Self:
@@ -49,7 +58,12 @@ class Protocol(Declaration, ABC):
         return self
 
     def shown(self, name: str) -> str:
+        if name == "seed":  # what is shown may be public
+            return "drawn at random" if self.seed is None else "chosen by the organisers"
         return METRICS[self.rank_by].label if name == "rank_by" else super().shown(name)
+
+    def with_seed(self, seed: int | None) -> Self:
+        return self.model_copy(update={"seed": seed})
 
     @classmethod
     def rankings(cls) -> list[Metric]:
@@ -86,8 +100,8 @@ class Protocol(Declaration, ABC):
         """Why these subjects cannot be evaluated; empty if they can."""
 
     @abstractmethod
-    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
-        """`public` adds what publishing needs."""
+    def estimate(self, scorer: Scorer, predictions: Predictions, most_pools: int | None) -> Estimates:
+        """With `most_pools`, each curve also comes pooled, for publishing."""
 
     @abstractmethod
     def wording(self, truth: Truth) -> tuple[str, str]:
@@ -119,6 +133,10 @@ class Protocol(Declaration, ABC):
         """Horizon and landmark in years, if the kind has them."""
         return None, None
 
+    def decision_range(self, cohort: Cohort) -> float | None:
+        """The highest threshold of the decision curve, if the kind has one."""
+        return None
+
     def columns(self) -> list[str]:
         """The covariates that the primary analysis depends on."""
         return []
@@ -130,18 +148,30 @@ class Protocol(Declaration, ABC):
         """The truth's codes whose meaning the organiser must state, as now understood."""
         return []
 
+    def has_unclear_codes(self, truth: Truth) -> bool:
+        """Whether the usual meanings of the event codes are so doubtful that nothing should be assumed."""
+        return False
+
     def with_event_codes(self, codes: list[EventCode]) -> Self:
         return self
 
-    def for_analysis(self, predictions: Predictions, discrimination_only: bool) -> Predictions | None:
-        """What an entry brings to a secondary analysis under this protocol, if anything."""
+    def for_analysis(self, predictions: Predictions, discrimination_only: bool, delay: float) -> Predictions | None:
+        """What an entry brings to a secondary analysis under this protocol, if anything.
+
+        The analysis starts `delay` years after the predictions were made.
+        """
         return predictions
 
     def operating_point(self) -> tuple[float | None, float | None]:
         """Sensitivity and specificity to mark on the ROC curve."""
         return None, None
 
-    def with_horizons_of(self, predictions: Predictions) -> Self:
+    def needs_shared_horizons(self) -> bool:
+        """Whether a private report depends on the horizons that the other entries give."""
+        return False
+
+    def with_horizons(self, horizons: Collection[float]) -> Self:
+        """For entries that all give risks at these horizons."""
         return self
 
     def prepare(self, truth: Truth) -> Scorer:
@@ -150,7 +180,7 @@ class Protocol(Declaration, ABC):
         return Scorer(self, truth)
 
     def command(self) -> list[str]:
-        common = ["--replicates", str(self.replicates), "--seed", str(self.seed)]
+        common = ["--replicates", str(self.replicates), *([] if self.seed is None else ["--seed", str(self.seed)])]
         return [
             "riskboard",
             "score",
@@ -165,6 +195,6 @@ class Protocol(Declaration, ABC):
     def uncertainty(self) -> str:
         return (
             f"Every metric has a 95% percentile interval, and every curve a pointwise 95% band, from "
-            f"{self.replicates:,} bootstrap resamples of {self.unit} (seed {self.seed}). All entries share the "
+            f"{self.replicates:,} bootstrap resamples of {self.unit}. All entries share the "
             "same resamples, so differences between them are paired."
         )

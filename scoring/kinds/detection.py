@@ -7,6 +7,7 @@ import pandas as pd
 from pydantic import Field
 
 from scoring.data import Predictions, Track, Truth
+from scoring.display import percent
 from scoring.engine.markers import Estimates, measure_detection
 from scoring.kinds.base import Protocol
 from scoring.metrics import DETECTION_METRICS, Metric
@@ -72,9 +73,9 @@ class DetectionProtocol(Protocol):
         present = {"with": outcomes.is_case.any(), "without": outcomes.is_control.any()}
         return [f"There is no breast {word} cancer." for word, found in present.items() if not found]
 
-    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
+    def estimate(self, scorer: Scorer, predictions: Predictions, most_pools: int | None) -> Estimates:
         assert predictions.score is not None
-        return measure_detection(scorer.cohort, predictions.score, self.sensitivity, public)
+        return measure_detection(scorer.cohort, predictions.score, self.sensitivity, most_pools)
 
     def operating_point(self) -> tuple[float | None, float | None]:
         return self.sensitivity, self.radiologist_specificity
@@ -88,7 +89,7 @@ class DetectionProtocol(Protocol):
             "Metrics": (
                 "AUC is the area under the empirical ROC curve, with tied likelihoods counting one half. "
                 "Specificity is the highest on that curve, linear across ties, at the radiologists’ correct "
-                f"recall rate: a sensitivity of {100 * self.sensitivity:g}%. The score is 100 times their sum."
+                f"recall rate: a sensitivity of {percent(self.sensitivity)}. The score is 100 times their sum."
             ),
             "Uncertainty": self.uncertainty(),
         }

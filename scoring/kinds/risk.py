@@ -1,6 +1,7 @@
 """Risk challenges: the probability of an outcome within a horizon, with censoring and competing events."""
 
 import math
+from collections.abc import Collection
 from typing import Annotated, ClassVar, Literal, Self
 
 import numpy as np
@@ -10,10 +11,12 @@ from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
 from scoring.covariates import categories, design_matrix
 from scoring.data import Flags, Predictions, Track, Truth
 from scoring.engine.censoring import Censoring, KaplanMeier
+from scoring.engine.cohort import Cohort
 from scoring.engine.cox_censoring import CoxCensoring
 from scoring.engine.markers import Estimates, measure_brier, measure_risk, measure_score
 from scoring.kinds import risk_wording
 from scoring.kinds.base import EventCode, Protocol
+from scoring.landmarks import conditional_risks
 from scoring.metrics import RISK_METRICS, Metric
 from scoring.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
 from scoring.reading import risk as reader
@@ -21,12 +24,13 @@ from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from scoring.reading.wording import in_years
 from scoring.refusal import Refusal
-from scoring.report import Axis
+from scoring.report import Conditions
 from scoring.scorer import Scorer
 
 Years = Annotated[float, Field(gt=0, le=100)]
 MOST_CODES = 30
 PER_YEAR = {"years": 1, "months": 12, "days": 365.25}
+DECISION_RANGES = (0.05, 0.1, 0.2, 0.3, 0.5, 0.8, 0.9, 0.95, 0.99)
 
 
 class RiskProtocol(Protocol):
@@ -49,12 +53,12 @@ class RiskProtocol(Protocol):
     causes: tuple[PositiveInt, ...] = Field((1,), min_length=1, title="Event codes that are the outcome")
     censor_codes: tuple[NonNegativeInt, ...] = Field((), title="Event codes that count as censoring")
     event_names: dict[int, str] = Field({}, title="What each event code means")
-    max_threshold: float = Field(
-        0.05,
+    max_threshold: float | None = Field(
+        None,
         gt=0,
         lt=1,
         title="Highest risk threshold",
-        description="The decision curve runs from 0 to this: 0.05 is 5%.",
+        description="The decision curve runs from 0 to this: 0.05 is 5%. Leave it empty to suit the observed risk.",
     )
     brier_grid: tuple[Years, ...] = Field(
         (),
@@ -101,7 +105,8 @@ class RiskProtocol(Protocol):
         return reader.read_template(source)
 
     def write_template(self, ids: pd.DataFrame, horizons: tuple[float, ...] = ()) -> bytes:
-        return reader.write_template(ids, sorted({self.horizon, *self.brier_grid, *horizons}))
+        # The last column tells `riskboard check` the round's horizon.
+        return reader.write_template(ids, [*sorted({*self.brier_grid, *horizons} - {self.horizon}), self.horizon])
 
     def read_predictions(self, source: Source, roster: Roster) -> Predictions:
         return reader.read_predictions(source, roster, self.horizon)
@@ -126,13 +131,19 @@ class RiskProtocol(Protocol):
         return Outcomes(time, event, self.in_unit(self.horizon))
 
     def implausible(self, truth: Truth) -> list[str]:
-        longest = float(truth.time.max())
-        if longest / PER_YEAR[self.time_unit] <= min(max(30, 10 * (self.landmark + self.horizon)), 120):
-            return []
-        return [
-            f"The truth’s times run to {longest:g}, which does not look like {self.time_unit}. Set the time "
-            "unit (years, months or days), or if it is right, cut follow-up at the horizon."
-        ]
+        longest, causes = float(truth.time.max()), []
+        if longest / PER_YEAR[self.time_unit] > min(max(30, 10 * (self.landmark + self.horizon)), 120):
+            causes.append(
+                f"The truth’s times run to {longest:g}, which does not look like {self.time_unit}. Set the time "
+                "unit (years, months or days), or if it is right, cut follow-up at the horizon."
+            )
+        if self.has_unclear_codes(truth) and "causes" not in self.model_fields_set:
+            causes.append(risk_wording.unclear_codes(np.unique(truth.event).tolist()))
+        return causes
+
+    def has_unclear_codes(self, truth: Truth) -> bool:
+        """R's Surv allows 1 for censored and 2 for the event."""
+        return not self.censor_codes and bool(0 < truth.event.min() < truth.event.max())
 
     def unevaluable(self, truth: Truth) -> list[str]:
         if not len(truth):
@@ -164,27 +175,34 @@ class RiskProtocol(Protocol):
             )
         return KaplanMeier(outcomes, stratum)
 
-    def with_horizons_of(self, predictions: Predictions) -> Self:
-        given = tuple(horizon for horizon in predictions.risks if horizon <= self.horizon)
-        return self.model_copy(update={"brier_grid": self.brier_grid or given})
+    def decision_range(self, cohort: Cohort) -> float:
+        """Unless it is given: the first round figure whose odds are at least twice those of the observed risk."""
+        needed = 2 * cohort.observed_risk / (1 + cohort.observed_risk)
+        return self.max_threshold or next((end for end in DECISION_RANGES if end >= needed), DECISION_RANGES[-1])
 
-    def estimate(self, scorer: Scorer, predictions: Predictions, public: bool) -> Estimates:
+    def needs_shared_horizons(self) -> bool:
+        return not self.brier_grid
+
+    def with_horizons(self, horizons: Collection[float]) -> Self:
+        shared = (*(horizon for horizon in horizons if horizon < self.horizon), self.horizon)
+        return self.model_copy(update={"brier_grid": self.brier_grid or shared})
+
+    def estimate(self, scorer: Scorer, predictions: Predictions, most_pools: int | None) -> Estimates:
         risks = predictions.risks
         if self.horizon not in risks:
-            if predictions.score is None:
-                raise Refusal(f"The predictions give no risk at {in_years(self.horizon)}.")
-            return measure_score(scorer.cohort, predictions.score, public)
-        values, axes = measure_risk(scorer.cohort, risks[self.horizon], self.max_threshold, public)
+            assert predictions.score is not None
+            return measure_score(scorer.cohort, predictions.score, most_pools)
+        found = measure_risk(scorer.cohort, risks[self.horizon], scorer.setting["max_threshold"], most_pools)
         if self.brier_grid:
-            grid = np.array(sorted({*self.brier_grid, self.horizon}))
-            axes["integrated_brier"] = Axis(grid)
+            values, grid = found.values, sorted({*self.brier_grid, self.horizon})
+            found.conditions["integrated_brier"] = Conditions(grid=[float(horizon) for horizon in grid])
             values["integrated_brier"] = np.full_like(values["brier"], np.nan)
-            if risks.keys() >= set(grid):
+            if len(grid) > 1 and risks.keys() >= set(grid):
                 earlier = [measure_brier(scorer.cohort_at(self.in_unit(t)), risks[t]) for t in grid[:-1]]
                 curve = np.array([np.zeros_like(values["brier"]), *earlier, values["brier"]])
                 values["integrated_brier"] = np.asarray(np.trapezoid(curve, [0, *grid], axis=0)) / self.horizon
-                values["brier_by_horizon"], axes["brier_by_horizon"] = curve[1:], Axis(grid)
-        return values, axes
+                values["brier_by_horizon"], found.axes["brier_by_horizon"] = curve[1:], np.array(grid, float)
+        return found
 
     def timing(self) -> tuple[float | None, float | None]:
         return self.horizon, self.landmark
@@ -222,11 +240,18 @@ class RiskProtocol(Protocol):
             raise Refusal("Mark at least one event code as the outcome.")
         return self.checked(self.model_dump() | changes)
 
-    def for_analysis(self, predictions: Predictions, discrimination_only: bool) -> Predictions | None:
-        if not discrimination_only:
-            return predictions if self.horizon in predictions.risks else None
-        marker = predictions.risks.get(self.horizon, predictions.score)
-        return None if marker is None else Predictions(score=marker)
+    def for_analysis(self, predictions: Predictions, discrimination_only: bool, delay: float) -> Predictions | None:
+        given = predictions.risks
+        risks = conditional_risks(given, delay) if delay else given
+        if self.horizon in risks:
+            return Predictions(score=risks[self.horizon]) if discrimination_only else Predictions(risks)
+        if delay and given:  # no risk for this window, but still an order of the subjects
+            return Predictions(score=given[min(given, key=lambda years: abs(years - delay - self.horizon))])
+        return (
+            Predictions(score=predictions.score)
+            if predictions.score is not None and (discrimination_only or delay)
+            else None
+        )
 
     def wording(self, truth: Truth) -> tuple[str, str]:
         competing = bool(self.outcomes(truth).count(COMPETING))
@@ -244,7 +269,7 @@ class RiskProtocol(Protocol):
             "--time-unit": self.time_unit,
             "--cause": ",".join(map(str, self.causes)),
             "--censor-codes": ",".join(map(str, self.censor_codes)),
-            "--max-threshold": repr(self.max_threshold),
+            "--max-threshold": repr(self.max_threshold) if self.max_threshold else "",
             "--brier-grid": ",".join(f"{horizon:.10g}" for horizon in self.brier_grid),
             "--landmark": f"{self.landmark:.10g}" if self.landmark else "",
             "--censoring-strata": self.censoring_strata,

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from scoring.display import horizons, percent
 from scoring.reading.horizons import heading_for
 from scoring.reading.wording import in_years
 
@@ -11,6 +12,14 @@ if TYPE_CHECKING:
 
 def codes(protocol: "RiskProtocol", which: tuple[int, ...]) -> str:
     return " or ".join(protocol.event_names.get(code) or f"event {code}" for code in which)
+
+
+def unclear_codes(found: list[int]) -> str:
+    return (
+        f"The truth’s event codes are {', '.join(map(str, found))}, and none is 0, so it is unclear who is censored. "
+        "If 1 is censored and 2 the outcome, as R’s Surv allows, give --censor-codes 1 --cause 2 (in TOML or Python, "
+        "censor_codes = [1] and causes = [2]). If nobody is censored, name the outcome: --cause 1, or causes = [1]."
+    )
 
 
 def outcome(protocol: "RiskProtocol") -> str:
@@ -35,7 +44,10 @@ def estimator(protocol: "RiskProtocol", competing: bool) -> str:
 def methods(protocol: "RiskProtocol") -> dict[str, str]:
     censoring = f" {codes(protocol, protocol.censor_codes).capitalize()} counts as censoring."
     landmark = " Only those event-free and still followed after the landmark are evaluated."
-    grid = ", ".join(f"{horizon:g}" for horizon in sorted({*protocol.brier_grid, protocol.horizon}))
+    grid = sorted({*protocol.brier_grid, protocol.horizon})
+    highest = (
+        percent(protocol.max_threshold) if protocol.max_threshold else "a round figure that suits the observed risk"
+    )
     return {
         "Outcome": (
             f"The outcome is {outcome(protocol)}.{landmark if protocol.landmark else ''}"
@@ -54,12 +66,14 @@ def methods(protocol: "RiskProtocol") -> dict[str, str]:
         "Calibration": (
             "O/E is the observed risk over the mean predicted risk. The slope and intercept come from weighted "
             "logistic regressions on the logit of the risk. The calibration curve is a loess fit (span 0.75, "
-            "degree 2) of jackknife pseudo-values on the risk, shown with the observed risk in each tenth."
+            "degree 2) of jackknife pseudo-values on the risk, shown with the observed risk in each tenth. "
+            "The ICI’s interval is the ICI ± the 95th percentile of the mean distance between a resample’s curve and "
+            "the cohort’s, cut at 0."
         ),
         "Overall performance": (
             "The Brier score is the weighted mean squared error"
-            f"{f', also integrated over {grid} years' if protocol.brier_grid else ''}. Net benefit is shown at "
-            f"thresholds from 0 to {100 * protocol.max_threshold:g}%, beside treating everyone and no one."
+            f"{f', also integrated over {horizons(grid)}' if len(grid) > 1 else ''}. Net benefit is shown at "
+            f"thresholds from 0 to {highest}, beside treating everyone and no one."
         ),
         "Uncertainty": protocol.uncertainty(),
     }

@@ -57,7 +57,8 @@ def assemble_truth(table: Table, ids: list[Column], time: Floats, event: Integer
     names = table.others(*(column.name for column in ids), *outcomes, "primary")
     covariates = {name: _covariate(table[name])[order] for name in names}
     table.faults.refuse_if_any()
-    return Truth(frame, time[order], event[order], primary[order], pd.DataFrame(covariates, frame.index))
+    others = pd.DataFrame(covariates, frame.index)
+    return Truth(frame, time[order], event[order], primary[order], others, tuple(table.headings))
 
 
 def _subject_names(column: Column) -> Column:

@@ -7,7 +7,8 @@ from scoring.reading.wording import counted
 
 
 def summary(label: str, values: Floats) -> str:
-    mean = np.sum(values / len(values))  # a sum of scores near the largest double would overflow
+    size = np.abs(values).max() or 1  # a sum of scores near the largest double would overflow
+    mean = size * np.mean(values / size)
     return f"{label}: mean {mean:.4g}, from {values.min():.4g} to {values.max():.4g}."
 
 

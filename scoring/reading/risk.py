@@ -78,11 +78,11 @@ def read_template(source: Source) -> pd.DataFrame:
 
 
 def template_horizon(source: Source) -> float:
-    """A template's longest horizon is the challenge's."""
-    horizons = [named_horizon(heading, bare=0) or 0 for heading in read_cohort(source, "id").headings]
-    if not any(horizons):
+    """A template's last horizon is the challenge's."""
+    horizons = list(filter(None, (named_horizon(heading, bare=0) for heading in read_cohort(source, "id").headings)))
+    if not horizons:
         raise Refusal(f"{printable(source.name)} is not a round's template. Download it from How to submit.")
-    return max(horizons)
+    return horizons[-1]
 
 
 def write_template(ids: pd.DataFrame, horizons: Sequence[float]) -> bytes:

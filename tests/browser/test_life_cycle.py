@@ -40,7 +40,8 @@ def test_a_whole_challenge(kind, person, tmp_path):
         organiser.send("Upload and check", truth=tmp_path / "truth.csv")
         organiser.sees(f"in the file{len(frame)}")
         inspect(organiser, "confirm-truth")
-        organiser.send("Confirm this truth", **({"name_1": "cancer", "name_2": "death"} if kind == "risk" else {}))
+        answers = {"name_1": "cancer", "name_2": "death"} if kind == "risk" else {}
+        organiser.send("Confirm this truth", **answers, **({"accepts_probing": True} if name == "Validation" else {}))
         organiser.follow("Set the dates", within=f"{name} round")
         inspect(organiser, "dates")
         organiser.send("Save", opens_at=in_hours(-1), closes_at=in_hours(1))

@@ -29,8 +29,14 @@ overview = "About it"
 terms = "Be fair"
 organisers = ["organiser@example.org"]
 published = true
+needs_approval = false
 protocol.replicates = {replicates}
-rounds.validation = {{ opens_at = 2020-01-01T00:00:00, closes_at = 2120-01-01T00:00:00, truth = "truth.csv" }}
+
+[rounds.validation]
+opens_at = 2020-01-01T00:00:00
+closes_at = 2120-01-01T00:00:00
+truth = "truth.csv"
+total_limit = 100
 """
 
 

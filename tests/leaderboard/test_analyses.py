@@ -2,13 +2,16 @@ import csv
 import io
 
 import pytest
+from django.core.files.storage import default_storage
 
-from leaderboard.analysing import is_post_hoc
+from leaderboard.analysing import is_post_hoc, start_analyses
 from riskboard.challenges.setup import declare_analysis
 from riskboard.submissions.accepting import add_reference
 from riskboard.submissions.evaluating import score_next
 from riskboard.submissions.models import Evaluation
 from scoring.analyses.declaration import Analysis
+from scoring.checking import read_any_template
+from scoring.reading.source import Source
 from tests.cast import body, browser_of, work
 from tests.cohorts import with_horizons
 
@@ -92,3 +95,34 @@ def test_a_reference_entry_makes_nothing_post_hoc(cast):
 def test_a_mistake_shows_in_the_form(cast, fields, cause):
     assert cause in declare(cast, name="A", **fields).content.decode()
     assert not cast.challenge.analyses.exists()
+
+
+def test_a_reference_added_after_the_scores_is_post_hoc_everywhere(cast):
+    add_reference(cast.round(), cast.organiser, "Early", cast.result(noise=3))
+    cast.submit(cast.member, noise=1)
+    work()
+    add_reference(cast.round(), cast.organiser, "Late", cast.result())
+    release = cast.close_and_release()
+    assert [(row["team"], row["post_hoc"]) for row in cast.board()["references"]] == [("Early", False), ("Late", True)]
+    assert [entry["post_hoc"] for entry in release.manifest["entries"]] == [False, False, True]
+    assert browser_of(None).get(cast.page("final/")).content.decode().count(">Post hoc<") == 1
+    start_analyses(cast.round(), cast.organiser)
+    work()
+    report = body(browser_of(cast.organiser).get(cast.page("organise/final/analyses/report.html"))).decode()
+    assert "Paired differences from Members" in report and "and so post hoc: Late (reference)" in report
+
+
+def test_a_lost_file_leaves_out_its_own_entry_alone(cast):
+    default_storage.delete(cast.submit(cast.member).result_file)
+    cast.submit(cast.rival)
+    start_analyses(cast.round(), cast.organiser)
+    work()
+    result = cast.round().analysis_run.jobs.get().result
+    assert (list(result["left_out"]), result["groups"][0]["entries"][0]["name"]) == (["Members"], "Rivals")
+
+
+def test_the_template_asks_for_both_risks_of_a_landmark_and_still_tells_the_horizon(cast):
+    declare(cast, name="Later", landmark="0.5")
+    template = body(browser_of(cast.member).get(cast.page("final/template.csv")))
+    assert template.startswith(b"id,risk_0.5,risk_5.5,risk_5\n")
+    assert read_any_template(Source("template.csv", template))[0].horizon == 5

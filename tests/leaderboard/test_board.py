@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 
+import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 import pytest
@@ -13,7 +14,7 @@ from riskboard.challenges.schedule import schedule_round
 from riskboard.submissions.accepting import add_reference
 from riskboard.teams.oversight import judge_team
 from scoring.publishing import publish
-from scoring.report import exact
+from scoring.report import exact, summarise
 from tests.cast import Cast, body, browser_of, person, work
 from tests.needs import reference
 from tests.scoring.helpers import publishable
@@ -33,7 +34,7 @@ def test_organisers_get_the_exact_report_and_others_its_published_form(either_ki
     cast, frame = either_kind, either_kind.frames["validation"]
     key = cast.submit(cast.member, "validation").key
     work()
-    report = publishable(frame, cast.challenge.protocol)
+    report = publishable(frame, cast.protocol("validation"))
     assert browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/report/").json() == exact(report)
     assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == publish(report)
     assert cast.board("validation")["results"][0]["metrics"] == publish(report)["metrics"]
@@ -164,3 +165,49 @@ def test_a_team_name_stays_text(cast):
         rows = csv.DictReader(io.StringIO(body(client.get(cast.page(f"validation/{export}"))).decode("utf-8-sig")))
         assert next(rows)[column] == f"'{name}"
     assert client.get(cast.page("validation/leaderboard.json")).json()["results"][0]["team"] == name
+
+
+def set_metric(submission, key, draws):
+    evaluation = submission.evaluations.get()
+    evaluation.summary["metrics"][key] = summarise(draws, "")
+    evaluation.resamples = evaluation.pack(evaluation.draws() | {key: draws})
+    evaluation.save()
+    submission.round.touch()
+
+
+def test_figures_are_rounded_once_and_verdicts_come_from_exact_values(cast):
+    first, second = (cast.submit(user, "validation", noise) for user, noise in ((cast.member, 0), (cast.rival, 1)))
+    work()
+    draws = 0.68847 + np.append(0, np.linspace(-0.02, 0.02, 100))
+    set_metric(first, "tauc", draws)
+    set_metric(second, "tauc", draws - np.append(2e-5, np.linspace(1e-5, 3e-5, 100)))
+    client = browser_of(None)
+    board, entry, compared = (
+        client.get(page).content.decode()
+        for page in (cast.page("validation/"), first.get_absolute_url(), cast.page("validation/compare/"))
+    )
+    assert all(">0.688<" in page and "0.689" not in page for page in (board, entry, compared))
+    assert "less than 0.0001 ahead" in board
+    table = csv.DictReader(io.StringIO(body(client.get(cast.page("validation/leaderboard.csv"))).decode("utf-8-sig")))
+    assert (
+        float(next(table)["tauc"]) == cast.board("validation")["results"][0]["metrics"]["tauc"]["estimate"] == 0.68847
+    )
+    assert client.get(cast.page("validation/compare/")).context["lines"][0]["better"] == "Members"
+    gap = client.get(cast.api("validation", "compare/"), {"a": second.key, "b": first.key}).json()["comparisons"][0]
+    assert (gap["estimate"], gap["better"], gap["p"]) == (0, "b", 0.0198)
+
+
+def test_the_sensitivity_is_stated_wherever_a_detection_score_is(db, empty_caches):
+    cast = Cast("detection", sensitivity=0.85)
+    upload = cast.submit(cast.member, "validation")
+    cast.submit(cast.rival, "validation", noise=1)
+    work()
+    client, pages = (
+        browser_of(cast.member),
+        ["", "validation/", "validation/compare/", "validation/history/", "validation/charts/"],
+    )
+    for page in (upload.get_absolute_url(), *map(cast.page, pages)):
+        assert "at 85% sensitivity" in client.get(page).content.decode(), page
+    table = csv.DictReader(io.StringIO(body(client.get(cast.page("validation/leaderboard.csv"))).decode("utf-8-sig")))
+    assert next(table)["sensitivity"] == "0.85"
+    assert cast.board("validation")["results"][0]["metrics"]["score"]["sensitivity"] == 0.85

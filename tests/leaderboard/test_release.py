@@ -97,7 +97,7 @@ def test_everyone_is_told_that_an_upload_no_longer_fits(cast):
 def test_a_new_horizon_is_confirmed_first_if_uploads_may_not_fit(cast):
     cast.submit(cast.member)
     client, page = browser_of(cast.organiser), cast.page("organise/protocol/")
-    fields = {field.name: field.value() for field in client.get(page).context["form"]}
+    fields = {field.name: field.value() for field in client.get(page).context["form"] if field.value() is not None}
     fields |= {"horizon": 3, "reason": "A correction"}
     assert "Uploads that count now: 1" in client.post(page, fields).content.decode()
     assert cast.round().version.protocol.horizon == 5
@@ -158,17 +158,20 @@ def test_a_leaderboard_never_mixes_versions(cast):
     assert cast.listed("validation") == []
     evaluating.score_next()
     assert len(cast.listed("validation")) == 1
-    assert "“Seed” from 0 to 5" in browser_of(None).get(cast.page("validation/record/")).content.decode()
+    assert (
+        "“Seed” from drawn at random to chosen by the organisers."
+        in browser_of(None).get(cast.page("validation/record/")).content.decode()
+    )
 
 
 def test_a_new_scoring_version_scores_everything_again(cast, monkeypatch):
     cast.submit(cast.member, "validation")
     work()
-    monkeypatch.setattr(revising, "SCORING_VERSION", "2")
+    monkeypatch.setattr(revising, "SCORING_VERSION", "99")
     revising.adopt_scoring_version()
     work()  # a worker that was not upgraded leaves it alone
-    assert (cast.board("validation")["scoring_version"], cast.listed("validation")) == ("2", [])
-    monkeypatch.setattr(evaluating, "SCORING_VERSION", "2")
+    assert (cast.board("validation")["scoring_version"], cast.listed("validation")) == ("99", [])
+    monkeypatch.setattr(evaluating, "SCORING_VERSION", "99")
     work()
     assert len(cast.listed("validation")) == 1
 
@@ -179,24 +182,6 @@ def test_the_commitment_shows_from_the_opening_and_the_salt_never(cast):
     assert truth.commitment in page and truth.salt not in page
     files = zipfile.ZipFile(io.BytesIO(body(browser_of(cast.organiser).get(cast.api("final", "export/")))))
     assert commitment(files.read("salt.txt").decode(), files.read("truth.csv")) == truth.commitment
-
-
-def test_the_preview_flags_an_entry_that_probes(cast):
-    frame = cast.frames["final"]
-    cast.submit(cast.rival)
-    cast.submit(cast.member, table=frame[["id"]].assign(risk=(frame.index + 0.5) / 1000))
-    work()
-    (flagged,) = browser_of(cast.organiser).get(cast.page("organise/final/release/")).context["flagged"]
-    assert flagged.startswith("Members")
-
-
-def test_the_preview_judges_an_entry_beside_the_teams_and_not_the_references(cast):
-    frame = cast.frames["final"]
-    for user, shift in ((cast.member, 0.5), (cast.rival, 0.6)):
-        cast.submit(user, table=frame[["id"]].assign(risk=(frame.index + shift) / 1000))
-    add_reference(cast.round(), cast.organiser, "Baseline", cast.result(table=frame[["id"]].assign(risk=0.3)))
-    work()
-    assert browser_of(cast.organiser).get(cast.page("organise/final/release/")).context["flagged"] == []
 
 
 @pytest.fixture
@@ -229,7 +214,7 @@ def test_verify_passes_and_then_names_each_difference(export):
             "SHA-256",
         ),
         (export / "public.json", lambda data: data.replace(b'"rank": 2', b'"rank": 1'), "the rank is 2"),
-        (export / "public.json", lambda data: data.replace(b'"seed": 0', b'"seed": 1'), "lower is"),
+        (export / "export/seed.txt", lambda data: b"1", "lower is"),
     ]
     for path, change, named in tampered:
         original = path.read_bytes()

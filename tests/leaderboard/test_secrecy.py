@@ -66,10 +66,11 @@ def where(replies, secrets):
 
 
 @time_machine.travel(NEW_YEAR, tick=False)  # or a time's digits could pass for a secret
-def test_no_route_or_email_gives_a_secret_away(db, empty_caches):
+@pytest.mark.parametrize("seed", [None, 987654321])
+def test_no_route_or_email_gives_a_secret_away(db, empty_caches, seed):
     final = cohort(400, 2, "f").replace("west", PLANTED_COVARIATE)
     final.loc[0, "time"] = PLANTED_TIME
-    cast = Cast("risk", final=final)
+    cast = Cast("risk", final=final, seed=seed)
     superseded, *counted = furnish(cast)
     hidden_for_good = plant(superseded, 7.654)
     sealed = [form for each, value in zip(counted, (6.543, 5.432, 4.321), strict=True) for form in plant(each, value)]
@@ -83,7 +84,7 @@ def test_no_route_or_email_gives_a_secret_away(db, empty_caches):
         str(secondary)[:9],
         str(unrounded)[:9],
     ]
-    never.append(cast.round().truth.salt)
+    never += [cast.round().truth.salt, *(str(cast.round(name).version.seed) for name in ("validation", "final"))]
 
     seen_by_organiser = walk(cast, cast.organiser)
     assert [secret for secret in never + sealed if not where(seen_by_organiser, [secret])] == []
@@ -110,7 +111,7 @@ def test_a_team_sees_the_same_under_two_truths(db, empty_caches):
     for final in (first, second):
         with time_machine.travel(NEW_YEAR, tick=False), transaction.atomic():
             restart_ids()
-            cast = Cast("risk", final=final)
+            cast = Cast("risk", final=final, seed=5)
             uploads = furnish(cast)
             if final is second:
                 Evaluation.objects.filter(submission=uploads[1]).update(state=Job.State.FAILED)

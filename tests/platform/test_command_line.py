@@ -33,7 +33,13 @@ def test_several_files_give_entries_in_order_and_comparisons():
     gap = output["comparisons"][0]
     assert (a["name"], gap["a"], gap["b"], gap["metric"]) == ("a.csv", "a.csv", b["name"], "tauc")
     assert gap["estimate"] == pytest.approx(a["metrics"]["tauc"]["estimate"] - b["metrics"]["tauc"]["estimate"])
-    assert a["metrics"]["integrated_brier"]["grid"] == a["curves"]["brier_by_horizon"]["x"] == [1, 2, 3, 4, 5]
+    assert [entry["metrics"]["integrated_brier"]["estimate"] for entry in (a, b)] == [None, None]  # b has one horizon
+
+
+def test_the_terminal_and_the_report_state_the_grid_and_the_range_of_thresholds(tmp_path):
+    printed = run("score risk --truth truth.csv --html report.html a.csv").stdout
+    for text in (printed, (tmp_path / "report.html").read_text()):
+        assert "over 1, 2, 3, 4 and 5 years" in text and "to 50%" in text
 
 
 def test_the_table_and_the_report_keep_names_as_text(tmp_path):
@@ -69,7 +75,7 @@ def test_the_command_on_the_evaluation_page_reproduces_the_site(either_kind, tmp
     truth_of(cast.frames["final"]).to_csv("truth.csv")
     (tmp_path / "result.zip").write_bytes(cast.result().data)
     command = browser_of(None).get(cast.page("evaluation/")).context["command"].removeprefix("riskboard")
-    (entry,) = json.loads(run(f"{command} --json").stdout)["entries"]
+    (entry,) = json.loads(run(f"{command} --seed {cast.round().version.seed} --json").stdout)["entries"]
     assert entry["metrics"] == browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/").json()["metrics"]
 
 
@@ -91,7 +97,7 @@ def test_analyse_writes_the_report_offline(tmp_path):
         'kind = "risk"\nprotocol.replicates = 50\n[[analyses]]\nname = "Short"\nhorizon = 2'
     )
     assert run("analyse plan.toml --truth truth.csv a.csv '[b] <i>.csv'").exit_code == 0
-    assert "lack the predictions for this analysis: [b]" in (tmp_path / "analyses/report.html").read_text()
+    assert "Left out: [b]" in (tmp_path / "analyses/report.html").read_text()
     assert "Short,False,,The primary analysis,event 1 within 2 years" in (tmp_path / "analyses/results.csv").read_text()
 
 

@@ -54,8 +54,23 @@ def test_a_challenge_loads_from_toml(toml):
     assert [each.count() for each in (challenge.pages, challenge.downloads, challenge.analyses, final.submissions)] == [
         1
     ] * 4
+    assert challenge.needs_approval
     with pytest.raises(Refusal, match="already exists"):
         load_challenge(toml)
+
+
+def test_loading_says_what_a_live_round_gives_away(toml, capsys):
+    toml.write_text(TOML.replace("rounds.final", "rounds.validation") + "total_limit = 1")
+    load_challenge(toml)
+    assert "its 1 upload, one determined team could learn about 73 of the 300" in capsys.readouterr().out
+
+
+def test_loading_refuses_a_truth_coded_1_and_2_unless_the_cause_is_stated(toml):
+    truth_of(cohort()).assign(event=lambda f: (f["event"] == 1) + 1).to_csv(toml.with_name("truth.csv"))
+    with pytest.raises(Refusal, match=r"censor_codes = \[1\] and causes = \[2\]"):
+        load_challenge(toml)
+    toml.write_text(TOML.replace("horizon = 4", "horizon = 4, censor_codes = [1], causes = [2]"))
+    assert load_challenge(toml).protocol.causes == (2,)
 
 
 @pytest.mark.parametrize(
@@ -152,7 +167,7 @@ def test_saving_the_protocol_unchanged_scores_nothing_again(cast):
     assert (
         client.post(
             cast.page("organise/protocol/"),
-            {field.name: field.value() or "" if field.value() != 0 else 0 for field in form},
+            {field.name: "" if field.value() is None else field.value() for field in form},
         ).status_code
         == 302
     )

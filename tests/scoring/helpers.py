@@ -1,6 +1,7 @@
 import json
 
 from scoring.api import risk_round
+from scoring.pooling import MOST_POOLS_LIVE
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
 from tests.cohorts import predictions_of, truth_of
@@ -12,11 +13,11 @@ def score(frame, replicates=63, **protocol):
     return result
 
 
-def publishable(frame, protocol):
+def publishable(frame, protocol, most_pools=MOST_POOLS_LIVE):
     """The report as a worker stores it."""
     truth = protocol.read_truth(Source.from_frame(truth_of(frame), "truth"))
     predictions = protocol.read_predictions(Source.from_frame(predictions_of(frame), "entry"), Roster(truth.ids))
-    return protocol.prepare(truth).score(predictions).report
+    return protocol.prepare(truth).score_to_publish(predictions, most_pools).report
 
 
 def estimates(result, keys=None):

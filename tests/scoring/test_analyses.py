@@ -4,15 +4,17 @@ import numpy as np
 import pytest
 from lifelines import CoxPHFitter
 
+from leaderboard.documents.analyses import analysis_section
 from scoring.analyses.declaration import Analysis
-from scoring.analyses.running import run_analysis
+from scoring.analyses.running import FAILED, Entry, run_analysis
 from scoring.analyses.tidy import tidy_rows
 from scoring.api import detection_round, risk_round
 from scoring.data import Predictions
 from scoring.diagnostics import diagnose
+from scoring.kinds import RiskProtocol
 from scoring.reading.source import Source
 from scoring.refusal import Refusal
-from tests.cohorts import breasts, cohort, predictions_of, truth_of, with_horizons
+from tests.cohorts import breasts, calibrated, cohort, predictions_of, truth_of, with_horizons
 from tests.scoring import definitions
 from tests.scoring.helpers import score
 
@@ -31,7 +33,8 @@ def run(frame=FRAME, others=(), prepare=risk_round, protocol=CANCERS, **declared
     round = prepare(truth_of(frame), replicates=63, **protocol)
     predictions = round.protocol.read_predictions(Source.from_frame(predictions_of(frame), "a"), round.roster)
     analysis = Analysis.checked({"name": "A", **declared})
-    return run_analysis(analysis, round.protocol, round.truth, [("a", predictions), *others])
+    entries = [Entry(name, lambda own=own: own, *late) for name, own, *late in [("a", predictions), *others]]
+    return run_analysis(analysis, round.protocol, round.truth, entries)
 
 
 def numbers(report):
@@ -45,7 +48,6 @@ def numbers(report):
         ({"horizon": 3}, FRAME, {"horizon": 3}),
         ({"everyone": True}, FRAME.drop(columns="primary"), {}),
         ({"exclude_column": "visible", "exclude_values": [1]}, FRAME[FRAME["visible"] == 0], {}),
-        ({"landmark": 1}, FRAME, {"landmark": 1}),
         ({"censoring_strata": "site"}, FRAME, {"censoring_strata": "site"}),
     ],
 )
@@ -100,7 +102,7 @@ def test_detection_subgroups():
 def test_entries_take_part_where_they_can(declared, left_out):
     risk = FRAME["risk_2"].to_numpy()
     others = [("short", Predictions({2.0: risk})), ("score", Predictions(score=100 * risk))]
-    assert run(others=others, **declared)["left_out"] == left_out
+    assert list(run(others=others, **declared)["left_out"]) == left_out
 
 
 def test_entries_stand_best_first_with_their_paired_difference():
@@ -148,6 +150,7 @@ def test_a_useful_covariate_raises_tauc():
         ({"group_by": "height"}, "no column"),
         ({"subtype_column": "subtype", "subtype_values": ["bazal"]}, "No subject has “bazal”"),
         ({"horizon": 7}, "further than"),
+        ({"landmark": 0, "protocol": CANCERS | {"landmark": 1}}, "before the protocol’s landmark"),
     ],
 )
 def test_an_unsound_analysis_says_why(declared, cause):
@@ -169,3 +172,74 @@ def test_diagnostics():
     assert dict(found["facts"])["Uncensored at the horizon, G"] == f"{curve[-1]:.3f}"
     counts = [time >= 5, (event == 1) & (time <= 5), (event == 2) & (time <= 5), (event == 0) & (time < 5)]
     assert found["follow_up"][-1] == ["5", *(str(each.sum()) for each in counts)]
+
+
+def tidy(result):
+    headings, *rows = tidy_rows([result])
+    return [dict(zip(headings, row, strict=True)) for row in rows]
+
+
+def test_a_calibrated_model_stays_calibrated_after_a_landmark():
+    entry = run(calibrated(40_000), protocol={}, landmark=1, horizon=1)["groups"][0]["entries"][0]
+    assert entry["report"]["metrics"]["oe_ratio"]["estimate"] == pytest.approx(1, abs=0.05)
+
+
+def test_a_landmark_scores_conditional_risks_and_says_what_they_ignore():
+    (group,) = run(landmark=1, horizon=3)["groups"]
+    risks = {f"risk_{h}": (FRAME[f"risk_{h + 1}"] - FRAME["risk_1"]) / (1 - FRAME["risk_1"]) for h in (1, 2, 3)}
+    by_hand = score(truth_of(FRAME).assign(**risks), **CANCERS, landmark=1, horizon=3)
+    assert numbers(group["entries"][0]["report"]) == numbers(by_hand.report)
+    competing = ((FRAME["event"] == 2) & (FRAME["time"] <= 1) & (FRAME["primary"] == 1)).sum()
+    assert f"ignores the {competing} competing events before" in group["note"]
+
+
+def test_a_landmark_counts_from_when_the_predictions_were_made():
+    at_one = CANCERS | {"landmark": 1}
+    assert run(protocol=at_one, landmark=1)["groups"] == run(protocol=at_one)["groups"]
+    assert "(F(3) − F(1)) / (1 − F(1))" in run(protocol=at_one, landmark=2, horizon=2)["groups"][0]["note"]
+
+
+def test_without_both_risks_a_landmark_gives_discrimination_from_the_nearest():
+    full = Predictions({0.5: FRAME["risk_1"].to_numpy() / 2, 5.0: FRAME["risk_5"].to_numpy()})
+    frame = FRAME.assign(risk_5=FRAME["risk_4"] + (1 - FRAME["risk_4"]) * (ROW % 7) / 9)
+    result = run(frame, [("full", full)], landmark=0.5, horizon=4.5, group_by="site")
+    found = {entry["name"]: entry["report"]["metrics"] for entry in result["groups"][0]["entries"]}
+    expected = score(
+        frame[frame["site"] == "north"].drop(columns=["risk_4"]).rename(columns={"risk_5": "risk_4.5"}),
+        **CANCERS,
+        landmark=0.5,
+        horizon=4.5,
+    )
+    assert found["a"] == {key: expected.report["metrics"][key] for key in ("tauc", "uno_c")}
+    assert "oe_ratio" in found["full"] and not result["left_out"]
+    assert "Differences between groups" in analysis_section(RiskProtocol(), result, ["a", "full"])
+
+
+def test_entries_in_an_analysis_share_the_grid_that_the_table_states():
+    fewer = Predictions({float(years): FRAME[f"risk_{years}"].to_numpy() for years in (2, 5)})
+    rows = [row for row in tidy(run(others=[("fewer", fewer)])) if row["quantity"] == "integrated_brier"]
+    assert [row["grid"] for row in rows] == ["2 5"] * 2 and rows[0]["estimate"] == rows[1]["estimate"]
+
+
+def test_a_post_hoc_entry_is_labelled_and_is_nobodys_comparator():
+    oracle = Predictions({5.0: np.where(FRAME["event"].isin([1, 3]), 0.9, 0.1)})
+    noise = Predictions({5.0: np.random.default_rng(0).random(900)})
+    result = run(others=[("late", oracle, True), ("noise", noise)])
+    assert [entry["name"] for entry in result["groups"][0]["entries"]] == ["a", "noise", "late"]
+    rows = [row for row in tidy(result) if row["quantity"] == "tauc_less_best_entry"]
+    assert [(row["entry"], row["compared_with"], row["post_hoc"], row["estimate"] > 0) for row in rows] == [
+        ("noise", "a", False, False),
+        ("late", "a", True, True),
+    ]
+
+
+def test_one_entrys_failure_fails_no_other():
+    broken = Predictions({5.0: np.zeros(3)})
+    result = run(others=[("broken", broken)], group_by="site")
+    assert result["left_out"] == {"broken": FAILED}
+    assert [[entry["name"] for entry in group["entries"]] for group in result["groups"]] == [["a"]] * 3
+
+
+def test_the_table_names_whatever_could_not_be_analysed():
+    rows = tidy(run(horizon=2.5))
+    assert [(row["entry"], row["note"][:8]) for row in rows] == [(None, "No entry"), ("a", "Left out")]

@@ -5,7 +5,7 @@ import pytest
 
 from scoring.api import risk_round
 from scoring.refusal import Refusal
-from tests.cohorts import cohort, truth_of, with_horizons
+from tests.cohorts import calibrated, cohort, truth_of, with_horizons
 from tests.scoring import definitions
 from tests.scoring.helpers import estimates, score
 
@@ -58,7 +58,7 @@ def test_all_risks_zero():
         "estimate": None,
         "lower": None,
         "upper": None,
-        "reason": "Every predicted risk is 0.",
+        "reason": "Every predicted risk is 0, or next to it.",
     }
     assert metrics["brier"]["estimate"] == pytest.approx(metrics["observed_risk"]["estimate"])
 
@@ -83,7 +83,7 @@ def test_three_distinct_risks_give_each_its_mean_pseudo_value():
 
 
 def test_a_risk_on_a_threshold_is_treated():
-    curves = score(FRAME.assign(risk=0.029)).report["curves"]
+    curves = score(FRAME.assign(risk=0.029), max_threshold=0.05).report["curves"]
     assert curves["net_benefit"]["y"][29] == pytest.approx(curves["treat_all"]["y"][29])
     assert curves["net_benefit"]["y"][30] == 0
 
@@ -134,3 +134,41 @@ def test_a_score_on_any_scale_gets_discrimination_only(scale):
 def test_truth_that_cannot_be_evaluated_is_refused(truth, cause):
     with pytest.raises(Refusal, match=cause):
         risk_round(truth_of(truth))
+
+
+def test_a_truth_without_the_code_0_must_say_what_its_codes_mean():
+    plain = FRAME.assign(event=(FRAME["event"] == 1).astype(int))
+    as_in_r = plain.assign(event=plain["event"] + 1)
+    for frame in (as_in_r, FRAME.assign(event=FRAME["event"] + 1)):
+        with pytest.raises(Refusal, match="--censor-codes 1 --cause 2"):
+            score(frame)
+    assert score(as_in_r, censor_codes=[1], causes=[2]).report["metrics"] == score(plain).report["metrics"]
+    assert score(as_in_r, causes=[1]).report["setting"]["cases"] == ((plain["event"] == 0) & (plain["time"] <= 5)).sum()
+
+
+@pytest.mark.parametrize(("cases", "expected"), [(4, 0.05), (5, 0.05), (6, 0.1), (30, 0.3), (102, 0.8), (199, 0.99)])
+def test_the_decision_curve_suits_the_observed_risk_unless_its_end_is_given(cases, expected):
+    frame = FRAME.assign(event=(cases > ROW).astype(int), time=np.where(cases > ROW, 1, 6))
+    for report, end in ((score(frame, 0).report, expected), (score(frame, 0, max_threshold=0.05).report, 0.05)):
+        assert report["curves"]["net_benefit"]["x"][-1] == report["setting"]["max_threshold"] == end
+
+
+def test_entries_side_by_side_share_one_grid_of_at_least_two_horizons():
+    frame, round = with_horizons(FRAME), risk_round(truth_of(FRAME), replicates=0)
+
+    def integrated(*entries):
+        results = round.score_together(frame[["id", *(f"risk_{years}" for years in entry)]] for entry in entries)
+        return [(each["estimate"], each["grid"]) for each in (r.report["metrics"]["integrated_brier"] for r in results)]
+
+    at_2, at_5 = (definitions.of_frame(frame.assign(risk=frame[f"risk_{t}"]), horizon=t)["brier"] for t in (2, 5))
+    by_hand = pytest.approx((2 * at_2 / 2 + 3 * (at_2 + at_5) / 2) / 5)
+    assert integrated([1, 2, 5], [2, 4, 5]) == [(by_hand, [2, 5])] * 2
+    assert integrated([2, 5], [5]) == [(None, [5])] * 2
+
+
+@pytest.mark.parametrize(("factor", "reaches_zero"), [(1, True), (0.5, False)])
+def test_the_icis_interval_holds_its_estimate_and_can_reach_zero(factor, reaches_zero):
+    frame = calibrated(5000)
+    ici = score(frame[["id", "time", "event"]].assign(risk=factor * frame["risk_5"]), 200).report["metrics"]["ici"]
+    assert ici["lower"] <= ici["estimate"] < ici["upper"] and (ici["lower"] == 0) == reaches_zero
+    assert ici["lower"] <= (1 - factor) * frame["risk_5"].mean() <= ici["upper"]

@@ -38,14 +38,15 @@ def test_a_resample_of_the_curves_equals_the_definitions_on_its_rows():
     frame, resample = cohort(120), 7
     protocol = RiskProtocol.checked({"replicates": 10, "max_threshold": 0.5})
     scorer = protocol.prepare(protocol.read_truth(Source.from_frame(truth_of(frame), "truth")))
-    values, axes = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5, public=False)
+    found = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5, None)
+    values, axes = found.values, found.axes
     rows = written_out(frame, resample)
     time, event, risk = (rows[name].to_numpy() for name in ("time", "event", "risk"))
 
     def smooth(points):
         return definitions.loess(risk, definitions.pseudo_values(time, event, 5), points, frame["risk"].to_numpy())
 
-    assert values["calibration"][:, resample] == pytest.approx(smooth(axes["calibration"].x), abs=1e-8)
+    assert values["calibration"][:, resample] == pytest.approx(smooth(axes["calibration"]), abs=1e-8)
     assert values["ici"][resample] == pytest.approx(np.abs(smooth(risk) - risk).mean(), abs=1e-8)
     group = np.searchsorted(np.quantile(frame["risk"], np.arange(1, 10) / 10), risk)
     by_group = [definitions.incidence(time[group == g], event[group == g], 5) for g in range(10)]

@@ -18,6 +18,9 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
     phase = serializers.CharField(help_text="unscheduled, upcoming, open, closed or released")
     commitment = serializers.SerializerMethodField(help_text="Salted SHA-256 of the truth, once the round opens.")
     limits = serializers.SerializerMethodField()
+    total_limit = serializers.IntegerField(
+        source="upload_budget", allow_null=True, help_text="Scored uploads per team."
+    )
 
     class Meta:
         model = Round
@@ -28,6 +31,7 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
             "closes_at",
             "results_due_at",
             "daily_limit",
+            "total_limit",
             "commitment",
             "limits",
         ]
@@ -40,12 +44,15 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
 
 
 class ChallengeSerializer(serializers.ModelSerializer[Challenge]):
-    protocol = serializers.JSONField(source="settings")
+    protocol = serializers.SerializerMethodField(help_text="Its seed is secret, and so null.")
     rounds = RoundSerializer(many=True)
 
     class Meta:
         model = Challenge
         fields = ["slug", "title", "kind", "summary", "terms", "needs_approval", "protocol", "rounds"]
+
+    def get_protocol(self, challenge: Challenge) -> dict[str, Any]:
+        return challenge.protocol.with_seed(None).model_dump(mode="json")
 
 
 @extend_schema(operation_id="list_challenges", responses=ChallengeSerializer(many=True))

@@ -5,10 +5,13 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.validators import URLValidator
 from django.utils import timezone
+from django.utils.html import escape
 
+from riskboard.challenges.disclosure import columns_warning, probing_warning
 from riskboard.challenges.models import Challenge, Page, Round
-from riskboard.support.forms import reason_field
+from riskboard.support.forms import reason_field, require_confirmation
 from scoring.kinds import KINDS
+from scoring.pooling import UPLOAD_BUDGET
 
 
 def _zones() -> list[tuple[str, str]]:
@@ -74,6 +77,9 @@ class ScheduleForm(forms.Form):
         required=False,
         help_text="Accepted uploads per team and day. Empty for no limit.",
     )
+    total_limit = forms.IntegerField(
+        min_value=1, max_value=10_000, required=False, help_text="Scored uploads per team, in all. Empty for no limit."
+    )
     truth_is_public = forms.BooleanField(
         label="Let anyone download this round’s truth file, covariates included", required=False
     )
@@ -84,6 +90,21 @@ class ScheduleForm(forms.Form):
         self.initial = vars(round).copy()
         del self.fields["truth_is_public" if round.is_final else "results_due_at"]
         del self.fields["opens_at" if round.has_opened else "reason"]
+        self._round = round
+        if not round.is_final:
+            self.fields["total_limit"].help_text = (
+                f"Scored uploads per team, in all. If it is empty: {UPLOAD_BUDGET} while the truth is private, "
+                "since every score tells something of it, and otherwise no limit."
+            )
+            if round.truth:
+                self.fields["truth_is_public"].help_text = escape(columns_warning(round.truth))
+
+    def clean(self) -> None:
+        round, budget = self._round, self.cleaned_data.get("total_limit") or UPLOAD_BUDGET
+        stays_private = not round.is_final and not self.cleaned_data.get("truth_is_public")
+        if round.truth and stays_private and (round.truth_is_public or budget > (round.upload_budget or 0)):
+            warning = probing_warning(round.challenge.protocol, round.truth, budget)
+            require_confirmation(self, "accepts_probing", "Keep the truth private all the same", warning)
 
     def clean_closes_at(self) -> datetime:
         closes_at: datetime = self.cleaned_data["closes_at"]

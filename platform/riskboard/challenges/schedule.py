@@ -16,6 +16,7 @@ LABELS = {
     "closes_at": "closes",
     "results_due_at": "results are due",
     "daily_limit": "daily limit",
+    "total_limit": "total limit",
     "truth_is_public": "truth is public",
 }
 
@@ -33,7 +34,7 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
         closes = changes.get("closes_at")
         if round.has_opened and isinstance(closes, datetime) and closes < timezone.now():
             raise Refusal("A new deadline cannot lie in the past. To end the round now, close it.")
-        described = "; ".join(f"{LABELS[name]}: {_shown(value)}" for name, value in changes.items())
+        described = "; ".join(f"{LABELS[name]}: {_shown(name, value)}" for name, value in changes.items())
         record_publicly(round, by, f"Changed the {round} ({described}).", reason)
         for name, value in changes.items():
             setattr(round, name, value)
@@ -56,7 +57,9 @@ def close_round(round: Round, by: User | None) -> None:
             round.save(update_fields=["closes_at"])
 
 
-def _shown(value: datetime | int | None) -> str:
+def _shown(name: str, value: datetime | int | None) -> str:
+    if name == "total_limit" and not value:
+        return "the default"
     if isinstance(value, bool):
         return "yes" if value else "no"
     return in_utc(value) if isinstance(value, datetime) else str(value or "none")

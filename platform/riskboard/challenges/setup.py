@@ -9,6 +9,7 @@ from django.db import transaction
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.changes import organising, record
+from riskboard.challenges.disclosure import part_with_outcomes
 from riskboard.challenges.models import (
     FINAL,
     VALIDATION,
@@ -22,6 +23,9 @@ from riskboard.support import storage
 from riskboard.support.errors import Conflict, Forbidden
 from scoring.analyses.declaration import Analysis
 from scoring.kinds import KINDS
+from scoring.reading.containers import Contents
+from scoring.reading.source import Source
+from scoring.reading.wording import quoted
 from scoring.refusal import Refusal
 
 Content = Page | Announcement | Download | DeclaredAnalysis
@@ -83,16 +87,23 @@ def remove_content(item: Content, by: User) -> None:
         transaction.on_commit(partial(default_storage.delete, item.file))
 
 
-def offer_download(challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None) -> None:
+def offer_download(
+    challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None
+) -> list[str]:
+    """Gives the parts of the file that could not be searched for the final round's outcomes."""
     if bool(url) == bool(file):
         raise Refusal("Give either a file or a link.")
-    download = Download(challenge=challenge, title=title, url=url)
+    download, unopened = Download(challenge=challenge, title=title, url=url), []
     if file:
         download.file_name, data = file
-        if (final := challenge.rounds.get(name=FINAL).truth) and truths.gives_away(data, final):
-            raise Refusal("This file holds the final round’s outcomes, which participants must never get.")
+        if final := challenge.rounds.get(name=FINAL).truth:
+            contents = Contents(Source(*file))
+            if part := part_with_outcomes(contents, challenge.protocol, truths.load(final)):
+                raise Refusal(f"{quoted(part)} holds the final round’s outcomes, which participants must never get.")
+            unopened = contents.unopened
         download.file = storage.store("downloads", data)
     save_content(download, by)
+    return unopened
 
 
 def declare_analysis(challenge: Challenge, by: User | None, analysis: Analysis) -> None:

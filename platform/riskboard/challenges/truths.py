@@ -14,11 +14,9 @@ from riskboard.support import storage
 from scoring.data import Truth
 from scoring.kinds import KINDS
 from scoring.manifest import commitment, sha256
-from scoring.overlap import shared_subjects
 from scoring.reading.limits import upload_bytes
 from scoring.reading.roster import Roster
 from scoring.reading.source import Source
-from scoring.refusal import Refusal
 
 
 def stage_truth(round: Round, by: User | None, source: Source) -> TruthFile:
@@ -26,8 +24,6 @@ def stage_truth(round: Round, by: User | None, source: Source) -> TruthFile:
     protocol, salt = round.challenge.protocol, secrets.token_hex(32)
     truth = protocol.read_truth(source)
     protocol.event_codes(truth)
-    if round.is_final and round.challenge.downloads.filter(file__endswith=sha256(source.data)).exists():
-        raise Refusal("This file is among the participants’ downloads, so it cannot be the final truth.")
     outcomes = truth.ids.assign(time=truth.time, event=truth.event, primary=truth.primary)
     staged = TruthFile(
         round=round,
@@ -63,15 +59,6 @@ def _load(kind: str, name: str) -> Truth:
     return KINDS[kind].read_truth(Source("truth.csv", storage.fetch(name)))
 
 
-def gives_away(data: bytes, truth: TruthFile) -> bool:
-    """Whether a file is a table with this truth's outcomes, however it was saved."""
-    try:
-        table = truth.round.challenge.protocol.read_truth(Source("download", data))
-    except Refusal:
-        return False
-    return shared_subjects(table, load(truth)) > 0
-
-
 def roster(kind: str, file: TruthFile, other: TruthFile | None = None) -> Roster:
     return _roster(kind, file.ids_file, other.ids_file if other else None)
 
@@ -86,8 +73,7 @@ def _roster(kind: str, name: str, other: str | None) -> Roster:
 def template(round: Round, file: TruthFile) -> bytes:
     challenge = round.challenge
     protocol = challenge.protocol
-    wanted = (declared.analysis.horizon for declared in challenge.analyses.all())
-    horizons = tuple(horizon for horizon in wanted if horizon and horizon < (protocol.timing()[0] or 0))
+    horizons = tuple(years for each in challenge.analyses.all() for years in each.analysis.wanted_horizons(protocol))
     return protocol.write_template(roster(challenge.kind, file).ids, horizons)
 
 

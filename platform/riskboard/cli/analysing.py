@@ -1,6 +1,8 @@
 """riskboard analyse and riskboard verify"""
 
 import zipfile
+from copy import copy
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +26,7 @@ def analyse(
     from leaderboard.documents.spreadsheet import csv_bytes
     from scoring.analyses.declaration import PRIMARY
     from scoring.analyses.plan import read_plan
-    from scoring.analyses.running import run_analysis
+    from scoring.analyses.running import Entry, run_analysis
     from scoring.analyses.tidy import tidy_rows
     from scoring.diagnostics import diagnose
     from scoring.reading.roster import Roster
@@ -34,7 +36,7 @@ def analyse(
     outcomes = plan.protocol.read_truth(Source.from_path(truth))
     diagnostics, roster = diagnose(plan.protocol, outcomes), Roster(outcomes.ids)
     predictions = [plan.protocol.read_predictions(Source.from_path(file), roster) for file in files]
-    entries = list(zip(entry_names(files), predictions, strict=True))
+    entries = [Entry(name, partial(copy, each)) for name, each in zip(entry_names(files), predictions, strict=True)]
     out.mkdir(parents=True, exist_ok=True)
     results = [
         run_analysis(analysis, plan.protocol, outcomes, entries)
@@ -52,7 +54,8 @@ def verify(
     manifest: Annotated[Path | None, Option(help="The manifest from the public page; else the export's own.")] = None,
 ) -> None:
     """Recompute a released leaderboard, and name any difference."""
-    from scoring.manifest import MANIFEST, differences, read_manifest
+    from scoring.manifest import MANIFEST, read_manifest
+    from scoring.verification import verify_release
 
     def read(name: str) -> bytes:
         try:
@@ -67,13 +70,15 @@ def verify(
             f"The export is of release {exported.release}, and the manifest of release {published.release}. "
             "Organisers find each release’s export under On record."
         )
-    found = 0
-    for difference in differences(published, read):
-        typer.echo(difference, err=True)
-        found += 1
-    if found:
-        raise Refusal(f"Not verified. Differences found: {found}.")
+    found = verify_release(published, read)
+    if found.differences:
+        raise Refusal(*found.differences, f"Not verified. Differences found: {len(found.differences)}.")
     typer.echo(
         f"Verified release {published.release} of {published.challenge}: the truth matches the commitment "
         f"{published.commitment}, and all {len(published.entries)} entries’ hashes, metrics and ranks agree."
     )
+    if found.unchecked:
+        typer.echo(
+            f"Not checked, because the definition has changed since scoring version {published.scoring_version}: "
+            f"{'; '.join(sorted(found.unchecked))}."
+        )

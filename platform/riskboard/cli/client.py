@@ -28,7 +28,9 @@ class Client:
     def __exit__(self, *error: object) -> None:
         self._http.close()
 
-    def upload(self, challenge: str, round_name: str, result: Path, pdf: Path, details: dict[str, str]) -> Reply:
+    def upload(
+        self, challenge: str, round_name: str, result: Path, pdf: Path, details: dict[str, str], check_only: bool
+    ) -> Reply:
         path = f"challenges/{quote(challenge, safe='')}/rounds/{quote(round_name, safe='')}/"
         limits = self._request("GET", path)["limits"]  # a site that refuses a huge body early just hangs up
         for file, limit in ((result, limits["result_bytes"]), (pdf, limits["description_bytes"])):
@@ -40,7 +42,9 @@ class Client:
                 for field, file in (("result", result), ("description", pdf))
             }
             try:
-                return self._request("POST", f"{path}submissions/", files=files, data=details)
+                return self._request(
+                    "POST", path + ("check/" if check_only else "submissions/"), files=files, data=details
+                )
             finally:
                 for _, opened in files.values():
                     opened.close()

@@ -35,16 +35,13 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str
     Console().print(table, "")
 
 
-def figures(key: str, values: Mapping[str, Any]) -> list[str]:
-    from scoring.metrics import METRICS
-
-    show = METRICS[key].show
-    interval = values.get("reason") or f"{show(values['lower'])} to {show(values['upper'])}"
-    return [show(values["estimate"]), interval]
-
-
 def print_metrics(title: str, metrics: Mapping[str, Mapping[str, Any]]) -> None:
+    from scoring.display import show_condition, show_estimate
     from scoring.metrics import METRICS
 
-    rows = ([metric.label, *figures(key, metrics[key])] for key, metric in METRICS.items() if key in metrics)
+    rows = []
+    for metric in (metric for key, metric in METRICS.items() if key in metrics):
+        values = metrics[metric.key]
+        estimate, interval = show_estimate(metric, values)
+        rows.append([f"{metric.label} {show_condition(values)}".strip(), estimate, values.get("reason", interval)])
     print_table(title, ["Metric", "Estimate", "95% interval"], rows)

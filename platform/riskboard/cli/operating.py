@@ -46,7 +46,7 @@ def load(file: Annotated[Path, Argument(help="The challenge, in TOML.")], data_d
     migrate(data_dir)
     from riskboard.submissions.loading import load_challenge
 
-    challenge = load_challenge(file)
+    challenge = load_challenge(file, typer.echo)
     typer.echo(f"Loaded {challenge}{'' if challenge.is_published else ' as a draft'}: {challenge.get_absolute_url()}")
 
 

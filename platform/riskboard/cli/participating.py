@@ -36,6 +36,7 @@ def submit(
     algorithm: Annotated[str, Option(help="Shown on the leaderboard.")] = "",
     algorithm_version: str = "",
     company: str = "",
+    check_only: Annotated[bool, Option("--check-only", help="Run the site's checks, and upload nothing.")] = False,
 ) -> None:
     """Upload a result.zip and its description, and wait for the validation score."""
     from rich.console import Console
@@ -44,10 +45,15 @@ def submit(
 
     details = {"algorithm": algorithm, "algorithm_version": algorithm_version, "company": company}
     with Client(site, token) as client:
-        reply = client.upload(challenge, round_name, result, description, details)
+        reply = client.upload(challenge, round_name, result, description, details, check_only)
+        if check_only:
+            typer.echo("\n".join(["The files pass every check. Nothing was uploaded.", *reply["notes"]]))
+            return
         receipt = reply["receipt"]
         typer.echo(f"Accepted at {receipt['received_at']}: {reply['url']}")
         typer.echo("\n".join([f"SHA-256 {receipt['sha256']}", *receipt["notes"]]))
+        if (left := receipt.get("uploads_left")) is not None:
+            typer.echo(f"Scored uploads left: {left}.")
         with Console(stderr=True).status("Waiting for the score"):
             reply = client.wait(reply)
     if reply["metrics"]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from riskboard.cli.console import figures, print_metrics, print_table
+from riskboard.cli.console import print_metrics, print_table
 from scoring.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -26,11 +26,13 @@ def risk(
     files: Files,
     truth: TruthFile,
     horizon: Annotated[float, Option(help="In years.")] = 5,
-    cause: Annotated[str, Option(help="Event codes that are the outcome, such as 1,2.")] = "1",
+    cause: Annotated[str, Option(help="Event codes that are the outcome, such as 1,2; else 1.")] = "",
     censor_codes: Annotated[str, Option(help="Event codes that count as censoring. All others compete.")] = "",
     time_unit: Annotated[str, Option(help="Of the truth's times: years, months or days.")] = "years",
-    max_threshold: Annotated[float, Option(help="Where the decision curve ends.")] = 0.05,
-    brier_grid: Annotated[str, Option(help="Horizons of the integrated Brier score; else the file's.")] = "",
+    max_threshold: Annotated[
+        float | None, Option(help="Where the decision curve ends; else by the observed risk.")
+    ] = None,
+    brier_grid: Annotated[str, Option(help="Horizons of the integrated Brier score; else those of all files.")] = "",
     landmark: Annotated[float, Option(help="In years. The horizon counts from it.")] = 0,
     censoring_strata: Annotated[str, Option(help="Estimate censoring within this column's values.")] = "",
     censoring_covariates: Annotated[str, Option(help="Or by a Cox model on these columns.")] = "",
@@ -44,7 +46,7 @@ def risk(
 
     settings = {
         "horizon": horizon,
-        "causes": _items(cause),
+        **({"causes": _items(cause)} if cause else {}),
         "censor_codes": _items(censor_codes),
         "time_unit": time_unit,
         "max_threshold": max_threshold,
@@ -84,13 +86,15 @@ def entry_names(files: list[Path]) -> list[str]:
 
 def _score(protocol: "Protocol", truth: Path, files: list[Path], as_json: bool, html: Path | None) -> None:
     from scoring.api import Round, compare
+    from scoring.display import percent
 
-    prepared, entries = Round(protocol, truth), []
-    for name, file in zip(entry_names(files), files, strict=True):
+    prepared, read = Round(protocol, truth), []
+    for file in files:
         try:
-            entries.append((name, prepared.score(file)))
+            read.append(prepared.read(file))
         except Refusal as refusal:
             raise Refusal(f"{file} is refused.", *refusal.causes) from None
+    entries = list(zip(entry_names(files), prepared.score_together(read), strict=True))
     comparisons = [
         {"a": a, "b": b, **gap}
         for (a, first), (b, second) in combinations(entries, 2)
@@ -107,7 +111,8 @@ def _score(protocol: "Protocol", truth: Path, files: list[Path], as_json: bool, 
         return
     setting = reports[0][1]["setting"]
     typer.echo(f"{setting['subjects']:,} {protocol.unit}, {setting['cases']:,} with {setting['outcome']}.")
-    typer.echo(f"{setting['estimator']}.\n")
+    reach = f" The decision curve runs to {percent(setting['max_threshold'])}." if "max_threshold" in setting else ""
+    typer.echo(f"{setting['estimator']}.{reach}\n")
     for name, result in entries:
         print_metrics(name, result.report["metrics"])
         typer.echo("\n".join(result.notes) + "\n")
@@ -116,14 +121,14 @@ def _score(protocol: "Protocol", truth: Path, files: list[Path], as_json: bool, 
 
 
 def _print_comparisons(comparisons: list[dict[str, Any]]) -> None:
-    from leaderboard.documents.rendering import show_p
+    from scoring.display import show_difference, show_p
     from scoring.metrics import METRICS
 
     rows = (
         [
             f"{c['a']} − {c['b']}",
             METRICS[c["metric"]].quantity_label,
-            *figures(c["metric"], c),
+            *show_difference(METRICS[c["metric"]], c),
             show_p(c["p"]),
         ]
         for c in comparisons

@@ -133,11 +133,11 @@ def _seed_challenge(slug: str, examples: dict[str, Example], samples: Path) -> N
     member, pdf = challenge.protocol.prediction_file, description_pdf()
     for round in challenge.rounds.all():
         example = examples[round.name]
-        for team, table in example.uploads:
-            submit(round, User.objects.get(email=_email(MEMBERS[team])), result_zip(table, member), pdf)
-        for name, table in example.references.items():
+        for name, table in example.references.items():  # first, or they would be post hoc
             if not round.submissions.filter(team=None, algorithm=name).exists():
                 add_reference(round, None, name, result_zip(table, member))
+        for team, table in example.uploads:
+            submit(round, User.objects.get(email=_email(MEMBERS[team])), result_zip(table, member), pdf)
         if example.sample is not None:
             (samples / slug / round.name).mkdir(parents=True, exist_ok=True)
             (samples / slug / round.name / "result.zip").write_bytes(result_zip(example.sample, member).data)

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
 from typing import Any
-from zoneinfo import ZoneInfo
 
 from django.core.files.storage import default_storage
 from django.utils import timezone
@@ -15,13 +14,15 @@ from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.changes import locked, organising, record, require_organiser
 from riskboard.challenges.models import Round, RoundVersion
-from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
+from riskboard.submissions.amending import withdraw_earlier_descriptions
+from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Job, Submission
+from riskboard.submissions.quotas import require_quota
 from riskboard.support import storage
 from riskboard.support.errors import Forbidden
 from riskboard.support.limits import count_attempt
 from riskboard.support.tags import in_utc
 from riskboard.support.waking import SCORING, wake
-from riskboard.teams.membership import team_of
+from riskboard.teams.membership import require_good_standing, team_of
 from riskboard.teams.models import Team
 from scoring.checking import check_upload
 from scoring.data import Predictions, Track
@@ -49,10 +50,7 @@ def submit(round: Round, user: User, result: Source, description: Source, **deta
     version = _require_open(round, team, received_at)
     arrival = round.arrivals.create(at=received_at)
     try:
-        other = round.sibling()
-        roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
-        with _checking:
-            predictions = check_upload(version.protocol, roster, result, description)
+        predictions = _check_files(round, version, result, description)
         submission = _draft(version, predictions, received_at, team=team, sender=user, **details)
         with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
             if team_of(round.challenge, user) != team:
@@ -64,14 +62,34 @@ def submit(round: Round, user: User, result: Source, description: Source, **deta
                 repeated.last_received_at = max(repeated.last_received_at, received_at)
                 repeated.save(update_fields=["last_received_at"])
                 return repeated
-            _require_quota(round, team, received_at)
-            submission.notes += _place_among_earlier(submission)
+            require_quota(round, team, Track(submission.track), received_at)
+            submission.notes += [*withdraw_earlier_descriptions(submission), *_place_among_earlier(submission)]
             Team.objects.filter(pk=team.pk).update(has_submitted=True)
             _enqueue(round, submission)
     finally:
         arrival.delete()
     log.info("Accepted submission %s", submission.key)
     return submission
+
+
+def check_only(round: Round, user: User, result: Source, description: Source | None) -> list[str]:
+    """Every check of an upload, and what its receipt would say. Nothing is kept, scored or used up."""
+    now = timezone.now()
+    count_attempt("checks", user.pk, ATTEMPTS_A_MINUTE, 60)
+    team = team_of(round.challenge, user)
+    version = _require_open(round, team, now)
+    predictions = _check_files(round, version, result, description)
+    track = version.protocol.track(predictions)
+    require_quota(round, team, track, now)
+    unseen = [] if description else ["No description was sent, so none was checked."]
+    return [*predictions.notes, track.meaning, *unseen]
+
+
+def _check_files(round: Round, version: RoundVersion, result: Source, description: Source | None) -> Predictions:
+    other = round.sibling()
+    roster = truths.roster(version.kind, version.truth, other.truth if other.has_opened else None)
+    with _checking:
+        return check_upload(version.protocol, roster, result, description)
 
 
 def is_checking(round: Round) -> bool:
@@ -91,6 +109,8 @@ def add_reference(round: Round, by: User | None, name: str, result: Source) -> S
         _files_kept_if_saved(submission, as_zip(result, version.protocol.prediction_file)),
         organising(round.challenge, by, round),
     ):
+        scores = Evaluation.objects.filter(version__round=round, state=Job.State.DONE)
+        submission.is_post_hoc = scores.exclude(submission__team=None).exists()
         record(round.challenge, by, f"Added the reference entry “{name}” to the {round}.")
         _enqueue(round, submission)
     return submission
@@ -131,8 +151,7 @@ def _repeated(round: Round, team: Team, hashes: tuple[str, str], details: dict[s
 
 
 def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
-    if team.disqualified_for:
-        raise Forbidden(f"Your team is disqualified: {team.disqualified_for}")
+    require_good_standing(team)
     phase = round.phase_at(moment)
     if phase == "open" and round.version:
         return round.version
@@ -141,16 +160,6 @@ def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
     if phase != "unscheduled" and round.closes_at:
         raise Refusal(f"The {round} closed on {in_utc(round.closes_at)}, so this upload was not accepted.")
     raise Refusal(f"The {round} is not open yet.")
-
-
-def _require_quota(round: Round, team: Team, moment: datetime) -> None:
-    zone = round.challenge.time_zone
-    midnight = moment.astimezone(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0)
-    today = round.submissions.filter(team=team, received_at__gte=midnight)
-    if round.daily_limit and today.count() >= round.daily_limit:
-        raise Refusal(
-            f"Your team has reached the daily limit of {round.daily_limit}. It starts again at midnight, {zone}."
-        )
 
 
 def _place_among_earlier(submission: Submission) -> list[str]:

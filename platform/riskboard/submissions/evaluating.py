@@ -18,6 +18,7 @@ from riskboard.support import storage
 from riskboard.support.waking import SCORING, wake
 from scoring.carrying import Unfit, carry_over
 from scoring.data import Predictions, Track
+from scoring.pooling import MOST_POOLS_LIVE, MOST_POOLS_SEALED
 from scoring.reading.source import Source
 from scoring.report import SCORING_VERSION
 from scoring.scorer import Scorer
@@ -57,7 +58,7 @@ def predictions_of(submission: Submission, version: RoundVersion) -> Predictions
 @lru_cache(maxsize=2)
 def _scorer(version: RoundVersion, truth_file: str) -> Scorer:
     # The file's name is in the key because a restored database gives out the same ids again.
-    return version.protocol.prepare(truths.load(version.truth))
+    return version.seeded_protocol.prepare(truths.load(version.truth))
 
 
 def _evaluate(evaluation: Evaluation) -> None:
@@ -69,7 +70,8 @@ def _evaluate(evaluation: Evaluation) -> None:
     except Unfit as refusal:
         _conclude(evaluation, Job.State.UNFIT, problem=str(refusal))
         return
-    result = _scorer(version, version.truth.file).score(predictions)
+    most_pools = MOST_POOLS_SEALED if version.round.is_final else MOST_POOLS_LIVE
+    result = _scorer(version, version.truth.file).score_to_publish(predictions, most_pools)
     _conclude(
         evaluation,
         Job.State.DONE,

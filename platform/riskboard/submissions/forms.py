@@ -4,7 +4,8 @@ from django import forms
 
 from riskboard.challenges.declarations import DeclarationForm
 from riskboard.support.forms import reason_field
-from scoring.kinds.base import EventCode, Protocol
+from scoring.data import Truth
+from scoring.kinds.base import Protocol
 from scoring.reading.wording import counted
 
 ROLES = [("outcome", "The outcome"), ("competing", "A competing event"), ("censoring", "Censoring")]
@@ -29,6 +30,12 @@ class UploadForm(forms.Form):
     algorithm = forms.CharField(label="Algorithm’s name", max_length=80, required=False)
     algorithm_version = forms.CharField(label="Version", max_length=40, required=False)
     company = forms.CharField(max_length=80, required=False)
+
+
+class CheckForm(UploadForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["description"].required = False
 
 
 class ReferenceForm(forms.Form):
@@ -76,27 +83,42 @@ class ProtocolForm(DeclarationForm):
 class MeaningForm(ProtocolForm):
     """How to read a truth file: its unit of time, and what each event code means."""
 
-    def __init__(self, *args: Any, protocol: Protocol, codes: list[EventCode], **kwargs: Any) -> None:
+    accepts_probing = forms.BooleanField(label="Keep this truth private all the same", required=False)
+
+    def __init__(self, *args: Any, protocol: Protocol, truth: Truth, **kwargs: Any) -> None:
         super().__init__(*args, protocol=protocol, names=list(protocol.truth_settings), **kwargs)
-        self.codes = codes
-        for code, subjects, name, role in codes:
+        self.codes = protocol.event_codes(truth)
+        self.has_unclear_codes = protocol.has_unclear_codes(truth)
+        roles = [("", "Choose…"), *ROLES] if self.has_unclear_codes else ROLES
+        for code, subjects, name, role in self.codes:
             label = f"Code {code} ({counted(subjects, 'subject')}) means"
             self.fields[f"name_{code}"] = forms.CharField(label=label, max_length=60, required=False, initial=name)
-            self.fields[f"name_{code}"].widget.attrs["required"] = True  # to confirm; see has_all_names
-            self.fields[f"role_{code}"] = forms.ChoiceField(label=f"Code {code} counts as", choices=ROLES, initial=role)
+            self.fields[f"role_{code}"] = forms.ChoiceField(
+                label=f"Code {code} counts as", choices=roles, initial="" if self.has_unclear_codes else role
+            )
+        for name in ("accepts_probing", *(f"name_{each.code}" for each in self.codes)):
+            self.fields[name].widget.attrs["required"] = True  # to confirm; see is_complete
 
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
 
-    def has_all_names(self) -> bool:
-        """Needed to confirm, so that no code slips through unseen, but not to preview."""
+    def is_complete(self, can_be_probed: bool) -> bool:
+        """Needed to confirm, so that nothing slips through unseen, but not to preview."""
         for each in self.codes:
             if not self.cleaned_data[f"name_{each.code}"]:
                 self.add_error(f"name_{each.code}", "Say what this code means.")
+        if can_be_probed and not self.cleaned_data["accepts_probing"]:
+            self.add_error("accepts_probing", "Tick this, or make the truth public.")
         return not self.errors
 
     def settings(self) -> list[forms.BoundField]:
         return [self[name] for name in self.names]
+
+    def stated_protocol(self) -> Protocol | None:
+        """None while the form leaves open how to read the file."""
+        if not self.is_bound:
+            return None if self.has_unclear_codes else self._protocol
+        return self.protocol() if self.is_valid() else None
 
     def protocol(self) -> Protocol:
         given = self.cleaned_data

@@ -1,5 +1,6 @@
 """A whole challenge from a TOML file, through the same verbs as the organisers' pages."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -11,6 +12,7 @@ from pydantic import Field
 
 from riskboard.accounts.models import User
 from riskboard.challenges import forms, setup
+from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Challenge, Page
 from riskboard.challenges.schedule import schedule_round
 from riskboard.challenges.truths import stage_truth
@@ -19,6 +21,7 @@ from riskboard.submissions.revising import revise
 from scoring.analyses.plan import read_plan
 from scoring.declaration import Declaration
 from scoring.reading.source import Source
+from scoring.reading.wording import listed
 from scoring.refusal import Refusal
 
 
@@ -27,6 +30,7 @@ class RoundEntry(Declaration):
     closes_at: datetime
     results_due_at: datetime | None = None
     daily_limit: int | None = Field(None, ge=1, le=10_000)
+    total_limit: int | None = Field(None, ge=1, le=10_000)
     truth_is_public: bool = False
     truth: str = ""
     references: dict[str, str] = {}  # name, and prediction file
@@ -50,7 +54,7 @@ class ChallengeFile(Declaration):
     summary: str = ""
     overview: str = ""
     terms: str = ""
-    needs_approval: bool = False
+    needs_approval: bool = True
     time_zone: str = "UTC"
     published: bool = False
     rounds: dict[Literal["validation", "final"], RoundEntry] = {}
@@ -59,7 +63,8 @@ class ChallengeFile(Declaration):
 
 
 @transaction.atomic
-def load_challenge(path: Path) -> Challenge:
+def load_challenge(path: Path, say: Callable[[str], None] = print) -> Challenge:
+    """`say` gets what the pages would ask the organisers to confirm."""
     plan = read_plan(path)
     given = ChallengeFile.checked(plan.rest)
     values = given.model_dump() | {"kind": plan.protocol.kind}
@@ -78,6 +83,8 @@ def load_challenge(path: Path) -> Challenge:
         if entry.truth:
             revise(challenge, None, plan.protocol, stage_truth(round, None, source(entry.truth)))
             round.refresh_from_db()
+            if round.truth and (warning := warning_for(round, plan.protocol, round.truth)):
+                say(f"The {round}’s truth is {'public' if round.truth_is_public else 'private'}. {warning}")
     for analysis in plan.analyses:  # before any score exists, or they would be post hoc
         setup.declare_analysis(challenge, None, analysis)
     for name, entry in given.rounds.items():
@@ -90,7 +97,8 @@ def load_challenge(path: Path) -> Challenge:
     for offered in given.downloads:
         _require_valid(forms.DownloadForm(offered.model_dump(exclude={"file"})))
         attached = (Path(offered.file).name, source(offered.file).data) if offered.file else None
-        setup.offer_download(challenge, None, offered.title, offered.url, attached)
+        if unopened := setup.offer_download(challenge, None, offered.title, offered.url, attached):
+            say(f"Riskboard could not look inside {listed(unopened)} for the final outcomes.")
     if given.published:
         setup.publish_challenge(challenge, None)
     return challenge

@@ -58,6 +58,7 @@ class Submission(models.Model):
     algorithm_version = models.CharField(max_length=40, blank=True)
     company = models.CharField(max_length=80, blank=True)
     description_is_public = models.BooleanField(default=False)
+    is_post_hoc = models.BooleanField(default=False)  # a reference entry, added once a team had a score
     set_aside_for = models.TextField(blank=True)
 
     objects = Submissions.as_manager()

@@ -6,6 +6,7 @@ from django.utils import timezone
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.changes import organising, record, record_publicly
+from riskboard.challenges.disclosure import check_downloads
 from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.submissions.models import UNFINISHED, Evaluation
 from riskboard.support.errors import Conflict
@@ -76,6 +77,8 @@ def _check_subjects(staged: TruthFile) -> None:
     round, other, truth = staged.round, staged.round.sibling(), truths.load(staged)
     if round.is_released and round.truth and new_subjects(truths.load(round.truth).ids, truth.ids):
         raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
+    if round.is_final:
+        check_downloads(round, truth)
     # An earlier validation truth may have been probed just as the present one.
     scored_on = other.versions.filter(evaluations__submission__team__isnull=False).values("truth")
     for file in other.truth_files.filter(Q(pk=other.truth_id) | Q(pk__in=scored_on)):
@@ -113,8 +116,13 @@ def _state(challenge: Challenge) -> object:
 
 
 def _differences(old: Protocol, new: Protocol) -> str:
-    pairs = zip(old.stated(), new.stated(), strict=True)
-    return "; ".join(f"“{title}” from {before} to {after}" for (title, before), (_, after) in pairs if before != after)
+    changed = (name for name in type(new).model_fields if getattr(old, name) != getattr(new, name))
+    return "; ".join(_difference(name, old, new) for name in changed)
+
+
+def _difference(name: str, old: Protocol, new: Protocol) -> str:
+    title, before, after = type(new).model_fields[name].title, old.shown(name), new.shown(name)
+    return f"“{title}”" if before == after else f"“{title}” from {before} to {after}"  # a seed is never shown
 
 
 def _next_version(

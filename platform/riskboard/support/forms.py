@@ -39,5 +39,12 @@ def reason_field(help_text: str, required: bool = True) -> forms.CharField:
     return forms.CharField(label="Reason", max_length=500, help_text=help_text, required=required)
 
 
+def require_confirmation(form: forms.BaseForm, name: str, label: str, warning: str) -> None:
+    """For a form's `clean`: what was entered has a consequence, so a box appears that must be ticked first."""
+    form.fields[name] = forms.BooleanField(label=label)
+    if not form[name].data:
+        form.add_error(name, f"{warning} Nothing has been saved yet.")
+
+
 def contents(file: UploadedFile) -> tuple[str, bytes]:
     return file.name or "", file.read()

@@ -34,9 +34,17 @@ def team_of(challenge: Challenge, user: Viewer) -> Team:
     return team
 
 
+def require_good_standing(team: Team) -> None:
+    if team.disqualified_for:
+        raise Forbidden(f"Your team is disqualified: {team.disqualified_for}")
+
+
 def require_insider(challenge: Challenge, user: Viewer) -> None:
+    """For the data and the templates. Leaving a disqualified team does not bring them back."""
     if not challenge.is_organised_by(user):
-        approved_participant(challenge, user)
+        participant = approved_participant(challenge, user)
+        if team := participant.team or participant.tied_to:
+            require_good_standing(team)
 
 
 def join(challenge: Challenge, user: User) -> Participant:

@@ -14,7 +14,11 @@ class Challenge(models.Model):
     summary = models.CharField(max_length=300, blank=True, help_text="A sentence or two for the list of challenges.")
     overview = models.TextField(blank=True, help_text="The front page, in Markdown.")
     terms = models.TextField(blank=True, help_text="What participants accept when they join, in Markdown.")
-    needs_approval = models.BooleanField("organisers approve each person who joins", default=False)
+    needs_approval = models.BooleanField(
+        "organisers approve each person who joins",
+        default=True,
+        help_text="Without it, one person can multiply a team’s limit on uploads by making more accounts.",
+    )
     time_zone = models.CharField(max_length=60, default="UTC")  # of deadlines as typed, and of daily limits
     settings = models.JSONField(default=dict)  # the protocol; round versions keep the copy that they scored with
     is_published = models.BooleanField(default=False)

@@ -8,6 +8,8 @@ from django.utils.functional import cached_property
 
 from riskboard.challenges.models.challenge import Challenge
 from scoring.kinds import KINDS, Protocol
+from scoring.manifest import secret_seed
+from scoring.pooling import UPLOAD_BUDGET
 
 VALIDATION, FINAL = "validation", "final"
 
@@ -19,6 +21,8 @@ class Round(models.Model):
     closes_at = models.DateTimeField(null=True)
     results_due_at = models.DateTimeField(null=True)
     daily_limit = models.PositiveIntegerField(null=True)
+    total_limit = models.PositiveIntegerField(null=True)  # empty: the default; see upload_budget
+    budget_starts_at = models.DateTimeField(null=True)  # empty: every upload counts towards it
     truth_is_public = models.BooleanField(default=False)
     version = models.ForeignKey("RoundVersion", models.PROTECT, null=True, related_name="+")
     # The version's truth, or a later file with the same outcomes and other covariates.
@@ -47,6 +51,16 @@ class Round(models.Model):
     @property
     def is_final(self) -> bool:
         return self.name == FINAL
+
+    @property
+    def can_be_probed(self) -> bool:
+        """Teams see their scores, and so learn about outcomes that are meant to stay private."""
+        return not self.is_final and not self.truth_is_public
+
+    @property
+    def upload_budget(self) -> int | None:
+        """How many scored uploads a team has."""
+        return self.total_limit or (UPLOAD_BUDGET if self.can_be_probed else None)
 
     def phase_at(self, moment: datetime) -> str:
         if not (self.challenge.is_published and self.version_id and self.opens_at and self.closes_at):
@@ -104,3 +118,12 @@ class RoundVersion(models.Model):
     @cached_property
     def protocol(self) -> Protocol:
         return KINDS[self.kind].checked(self.settings)
+
+    @property
+    def seed(self) -> int:
+        return secret_seed(self.truth.salt) if self.protocol.seed is None else self.protocol.seed
+
+    @property
+    def seeded_protocol(self) -> Protocol:
+        """What its scores are computed with."""
+        return self.protocol.with_seed(self.seed)

@@ -20,6 +20,7 @@ from riskboard.support.forms import bound, contents, refusals_on
 from riskboard.support.middleware import accepts_up_to
 from scoring.analyses.declaration import Analysis
 from scoring.reading.limits import TRUTH_BYTES
+from scoring.reading.wording import listed
 
 
 @login_required
@@ -81,7 +82,9 @@ def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if form.is_valid():
         title, file, url = (form.cleaned_data[name] for name in ("title", "file", "url"))
         with refusals_on(form):
-            setup.offer_download(challenge, signed_in(request), title, url, contents(file) if file else None)
+            unopened = setup.offer_download(challenge, signed_in(request), title, url, contents(file) if file else None)
+            if unopened:
+                messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for the final outcomes.")
             return saved(request, challenge, "content")
     return form_page(request, challenge, form, "Offer a download", "Only those who have joined can see it.")
 
@@ -120,7 +123,9 @@ def dates(request: HttpRequest, round: Round) -> HttpResponse:
             with refusals_on(form):
                 schedule.schedule_round(round, signed_in(request), **form.changes())
                 return saved(request, challenge)
-        return form_page(request, challenge, form, f"Dates of the {round}", f"Times are in {challenge.time_zone}.")
+        return form_page(
+            request, challenge, form, f"Dates and limits of the {round}", f"Times are in {challenge.time_zone}."
+        )
 
 
 @organisers_only

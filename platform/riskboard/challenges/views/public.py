@@ -33,7 +33,7 @@ def page(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
 
 @in_challenge
 def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    protocol = challenge.protocol
+    protocol = challenge.protocol.with_seed(None)
     context = {
         "challenge": challenge,
         "protocol": protocol,
@@ -46,6 +46,6 @@ def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 @in_challenge
 def public_truth(request: HttpRequest, round: Round) -> HttpResponseBase:
-    if not (round.truth_is_public and round.has_opened and round.version):
+    if not (round.truth_is_public and round.has_opened and round.truth):
         raise Http404
-    return attachment("truth.csv", storage.fetch(round.version.truth.file))
+    return attachment("truth.csv", storage.fetch(round.truth.file))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -12,15 +12,17 @@ from riskboard.accounts.people import signed_in
 from riskboard.challenges import truths
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Challenge, Round
-from riskboard.submissions.accepting import submit
-from riskboard.submissions.forms import UploadForm
+from riskboard.submissions.accepting import check_only, submit
+from riskboard.submissions.forms import CheckForm, UploadForm
 from riskboard.submissions.models import NEWEST_FIRST, Submission
+from riskboard.submissions.quotas import uploads_left
 from riskboard.submissions.standing import with_standings
-from riskboard.support.errors import status_of
+from riskboard.support.errors import Forbidden, status_of
 from riskboard.support.forms import bound, contents
 from riskboard.support.middleware import accepts_up_to
 from riskboard.support.responses import attachment
-from riskboard.teams.membership import participant_of, require_insider
+from riskboard.teams.membership import require_good_standing, require_insider, team_of
+from riskboard.teams.models import Team
 from scoring.checking import UploadRefusal
 from scoring.reading.limits import PDF_BYTES
 from scoring.reading.source import Source
@@ -32,6 +34,11 @@ takes_a_submission = accepts_up_to(lambda slug, name: truths.result_limit(slug) 
 def submit_form(round: Round, user: User, fields: dict[str, Any]) -> Submission:
     files = {name: Source(*contents(fields[name])) for name in ("result", "description")}
     return submit(round, user, **(fields | files))
+
+
+def check_form(round: Round, user: User, fields: dict[str, Any]) -> list[str]:
+    description = Source(*contents(fields["description"])) if fields["description"] else None
+    return check_only(round, user, Source(*contents(fields["result"])), description)
 
 
 @in_challenge
@@ -53,31 +60,48 @@ def template(request: HttpRequest, round: Round) -> HttpResponseBase:
 
 
 @takes_a_submission
-@login_required
 @in_challenge
 def upload(request: HttpRequest, round: Round) -> HttpResponse:
     challenge = round.challenge
-    participant = participant_of(challenge, request.user)
-    if not participant or not participant.team or not participant.is_approved or participant.team.disqualified_for:
-        return redirect("team", challenge.slug)
-    own = round.submissions.filter(team=participant.team)
+    try:
+        team = _uploading_team(request, challenge)
+    except Forbidden as refusal:
+        if request.method == "POST":  # a redirect would drop the files without a word
+            return render(request, "refused.html", {"causes": ["Nothing was uploaded.", *refusal.causes]}, status=403)
+        return redirect("team", challenge.slug) if request.user.is_authenticated else redirect_to_login(request.path)
+    own, only_checks = round.submissions.filter(team=team), "check" in request.POST
     last = own.order_by(*NEWEST_FIRST).values("algorithm", "algorithm_version", "company").first()
-    form, status = bound(request, UploadForm, initial=last), 400 if request.method == "POST" else 200
+    form = bound(request, CheckForm if only_checks else UploadForm, initial=last)
+    status, checked = 400 if form.is_bound else 200, None
     if form.is_valid():
         try:
-            return redirect(submit_form(round, signed_in(request), form.cleaned_data))
+            if not only_checks:
+                return redirect(submit_form(round, signed_in(request), form.cleaned_data))
+            status, checked = 200, check_form(round, signed_in(request), form.cleaned_data)
         except Refusal as refusal:
             status = status_of(refusal)
-            for field, causes in (
-                refusal.by_file if isinstance(refusal, UploadRefusal) else {"": refusal.causes}
-            ).items():
+            by_file = refusal.by_file if isinstance(refusal, UploadRefusal) else {"": refusal.causes}
+            for field, causes in by_file.items():
                 form.add_error(field or None, ValidationError(causes))
     form.fields["result"].widget.attrs["data-limit"] = truths.result_limit(challenge.slug)
     form.fields["description"].widget.attrs["data-limit"] = PDF_BYTES
-    context = {"challenge": challenge, "round": round, "form": form, "team": participant.team}
-    return render(
-        request,
-        "submissions/upload.html",
-        context | {"counted": with_standings(list(own.counted().select_related("team").order_by("track")))},
-        status=status,
-    )
+    context = {
+        "challenge": challenge,
+        "round": round,
+        "form": form,
+        "team": team,
+        "checked": checked,
+        "left": uploads_left(round, team),
+        "counted": with_standings(list(own.counted().select_related("team").order_by("track"))),
+    }
+    return render(request, "submissions/upload.html", context, status=status)
+
+
+def _uploading_team(request: HttpRequest, challenge: Challenge) -> Team:
+    if not request.user.is_authenticated:
+        raise Forbidden(
+            "You are no longer signed in. Sign in again, in another tab if you like, and send the files again."
+        )
+    team = team_of(challenge, request.user)
+    require_good_standing(team)
+    return team

@@ -1,0 +1,40 @@
+"""Limits on a team's uploads: by the day, and in all."""
+
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.db.models import Exists, OuterRef
+
+from riskboard.challenges.models import Round
+from riskboard.submissions.models import Evaluation, Job
+from riskboard.teams.models import Team
+from scoring.data import Track
+from scoring.refusal import Refusal
+
+
+def uploads_left(round: Round, team: Team) -> int | None:
+    """Of the round's budget, if it has one. Only an upload that has a score, or will get one, uses it."""
+    if not round.upload_budget:
+        return None
+    own = round.submissions.filter(team=team, track=Track.PRIMARY)
+    evaluations = Evaluation.objects.filter(submission=OuterRef("pk"))
+    used = own.filter(Exists(evaluations.exclude(state__in=(Job.State.FAILED, Job.State.UNFIT))))
+    if round.budget_starts_at:
+        used = used.filter(received_at__gte=round.budget_starts_at)
+    if (left := round.upload_budget - used.count()) > 0:
+        return left
+    return int(own.counted().outdated().exists())  # a correction never shuts a team out
+
+
+def require_quota(round: Round, team: Team, track: Track, moment: datetime) -> None:
+    if track is Track.PRIMARY and uploads_left(round, team) == 0:
+        raise Refusal(
+            f"Your team has used all {round.upload_budget} of its scored uploads in the {round}. The latest counts."
+        )
+    zone = round.challenge.time_zone
+    midnight = moment.astimezone(ZoneInfo(zone)).replace(hour=0, minute=0, second=0, microsecond=0)
+    today = round.submissions.filter(team=team, received_at__gte=midnight)
+    if round.daily_limit and today.count() >= round.daily_limit:
+        raise Refusal(
+            f"Your team has reached the daily limit of {round.daily_limit}. It starts again at midnight, {zone}."
+        )

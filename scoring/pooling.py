@@ -1,0 +1,26 @@
+"""How large the pools behind published curves are, and how much uploads can reveal all the same."""
+
+import math
+
+FEWEST_SUBJECTS = 10
+FEWEST_OF_RARER_CLASS = 5  # expected in a pool
+MOST_POOLS_LIVE = 20  # where teams see their scores, and can upload again
+MOST_POOLS_SEALED = 300  # where one upload is shown; more could not be seen in a chart
+UPLOAD_BUDGET = 20  # scored uploads per team, in a live round whose truth is private
+
+# What one upload can tell. Together they bound what benchmarks/probing.py achieves.
+BITS_PER_POOL = 3
+BITS_IN_METRICS = 20
+
+
+def least_pool_size(subjects: int, cases: int, controls: int) -> int:
+    return max(FEWEST_SUBJECTS, math.ceil(FEWEST_OF_RARER_CLASS * subjects / min(cases, controls)))
+
+
+def learnable_outcomes(subjects: int, cases: int, controls: int, uploads: int) -> int:
+    """About how many outcomes a determined team could learn: the bits that it gets, over the bits in one outcome."""
+    pools = max(min(MOST_POOLS_LIVE, subjects // least_pool_size(subjects, cases, controls)), 1)
+    share = min(cases, controls) / subjects
+    entropy = -share * math.log2(share) - (1 - share) * math.log2(1 - share)
+    outcomes = uploads * (BITS_PER_POOL * (pools - 1) + BITS_IN_METRICS) / entropy
+    return min(subjects, int(float(f"{outcomes:.2g}")))

@@ -1,0 +1,113 @@
+"""Recomputes a release from the organisers' export, as far as today's definitions allow."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from scoring.carrying import carry_over
+from scoring.data import Track
+from scoring.kinds import KINDS, Protocol
+from scoring.manifest import RESULT, SALT, SEED, TEMPLATE, TRUTH, Manifest, ManifestEntry, commitment, sha256
+from scoring.metrics import DIGITS, METRICS
+from scoring.publishing import significant
+from scoring.ranking import rank
+from scoring.reading.roster import Roster
+from scoring.reading.source import Source
+from scoring.refusal import Refusal
+from scoring.report import ENDS, SCORING_VERSION, Report
+
+
+@dataclass(frozen=True)
+class Redefinition:
+    """Values that a scoring version computes otherwise than the one before."""
+
+    version: int
+    what: str
+    metric: str
+    ends: tuple[str, ...] = ENDS
+    applies: Callable[[dict[str, object]], bool] = lambda stated: True
+
+
+REDEFINITIONS = (
+    Redefinition(2, "the ICI’s interval", "ici", ("lower", "upper")),
+    Redefinition(
+        2,
+        "the integrated Brier score over a single horizon",
+        "integrated_brier",
+        applies=lambda stated: np.size(stated.get("grid", ())) == 1,  # type: ignore[arg-type]
+    ),
+)
+
+
+@dataclass
+class Verification:
+    differences: list[str] = field(default_factory=list)
+    unchecked: set[str] = field(default_factory=set)  # values whose definition has changed since
+
+
+def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verification:
+    """`read` opens a file of the export by its name."""
+    if not manifest.scoring_version.isdecimal() or int(manifest.scoring_version) > int(SCORING_VERSION):
+        raise Refusal(
+            f"The release used scoring version {manifest.scoring_version}, and this Riskboard knows those up to "
+            f"{SCORING_VERSION}. Install a newer one."
+        )
+    found = Verification()
+    protocols = {number: KINDS[manifest.kind].checked(values) for number, values in manifest.protocols.items()}
+    protocol, data = protocols[manifest.version], read(TRUTH)
+    if protocol.seed is None:
+        protocol = protocol.checked(protocol.model_dump() | {"seed": read(SEED).decode(errors="replace").strip()})
+    if commitment(read(SALT).decode(errors="replace").strip(), data) != manifest.commitment:
+        found.differences.append(f"{TRUTH} and {SALT} do not give the published commitment.")
+    truth = protocol.read_truth(Source(TRUTH, data))
+    scorer, reports = protocol.prepare(truth), {}
+    for entry in manifest.entries:
+        source = Source("result.zip", read(RESULT.format(entry.submission)))
+        if sha256(source.data) != entry.sha256:
+            found.differences.append(f"{entry.team}: result.zip does not have the published SHA-256.")
+        try:
+            ids = protocol.read_template(Source("template.csv", read(TEMPLATE.format(entry.checked_against))))
+            predictions = protocols[entry.checked_against].read_predictions(source, Roster(ids))
+            if protocol.track(predictions) is not Track.PRIMARY:
+                raise Refusal("Its file lacks the predictions that the release ranks.")
+            reports[entry.submission] = scorer.score(carry_over(predictions, ids, truth.ids), ()).report
+        except Refusal as refusal:
+            found.differences.append(f"{entry.team}: {refusal}")
+        else:
+            _check_metrics(found, int(manifest.scoring_version), protocol, entry, reports[entry.submission])
+    if len(reports) == len(manifest.entries):
+        found.differences += _rank_differences(manifest, protocol, reports)
+    return found
+
+
+def _check_metrics(found: Verification, version: int, protocol: Protocol, entry: ManifestEntry, report: Report) -> None:
+    for key in (metric.key for metric in protocol.metrics):
+        stated, ends = entry.metrics.get(key, {}), set(ENDS)
+        for change in REDEFINITIONS:
+            if change.version > version and change.metric == key and change.applies(stated):
+                found.unchecked.add(change.what)
+                ends -= set(change.ends)
+        for end in ENDS:
+            if end in ends and not _is_rounding_of(stated.get(end), exact := report["metrics"][key][end]):
+                found.differences.append(
+                    f"{entry.team}: {key} {end} is {significant(exact)}, and the manifest says {stated.get(end)}."
+                )
+
+
+def _is_rounding_of(stated: float | None, exact: float | None) -> bool:
+    if exact is None or stated is None:
+        return exact is stated
+    # Another processor's last bits may fall on the other side of a rounding.
+    nearby = [exact + error for error in (-1e-10, 0, 1e-10)]
+    return abs(stated - exact) <= 1e-10 or any(
+        stated == significant(value, digits) for value in nearby for digits in range(DIGITS, 11)
+    )
+
+
+def _rank_differences(manifest: Manifest, protocol: Protocol, reports: dict[str, Report]) -> Iterator[str]:
+    ranked = [entry for entry in manifest.entries if not entry.reference]
+    estimates = [reports[entry.submission]["metrics"][protocol.rank_by]["estimate"] for entry in ranked]
+    for index, place in rank(METRICS[protocol.rank_by], np.array(estimates, float)):
+        if ranked[index].rank != place:
+            yield f"{ranked[index].team}: the rank is {place}, and the manifest says {ranked[index].rank}."
