@@ -111,7 +111,8 @@ def decode(round: Round, targets: int) -> Floats:
         noise += [*[1e-3] * len(counts), (1e-4 * pairs / n) ** 2 / 12 + 1e-6]
     belief = np.full(n, round.cases / n)
     others_variance = 1e6 if targets < n else 1e-9
-    belief[places] = _posterior(*map(np.array, (equations, observed, noise)), targets, belief[0], others_variance)
+    system = np.array(equations), np.array(observed), np.array(noise)
+    belief[places] = _posterior(*system, targets, belief[0], others_variance)
     return belief
 
 

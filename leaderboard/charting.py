@@ -11,7 +11,8 @@ from leaderboard.figures.chart import Chart, Series
 from leaderboard.figures.curves import curve_charts
 from leaderboard.standings import Board, Row
 from leaderboard.visibility import Sight
-from riskboard.submissions.models import Evaluation
+from riskboard.submissions.models import Evaluation, Submission
+from riskboard.support.tags import in_utc
 from scoring.metrics import METRICS
 from scoring.refusal import Refusal
 
@@ -37,11 +38,18 @@ def overlaid_at_first(board: Board) -> list[str]:
     return [row.submission for row in board.rows[:OVERLAID_AT_FIRST]]
 
 
+def entry_name(submission: Submission, board: Board) -> str:
+    """An upload that is not on the board says which it is, since its team may be there with another."""
+    if any(row.submission == str(submission.key) for row in board.rows):
+        return str(submission)
+    return f"{submission} (upload of {in_utc(submission.received_at)}, {submission.sha256[:8]})"
+
+
 def curves(sight: Sight, board: Board, keys: Sequence[str]) -> list[Chart]:
     looks, series = {row.submission: row.look for row in board.rows}, []
     for place, evaluation in enumerate(chosen_evaluations(sight, keys)):
         look = looks.get(str(evaluation.submission.key), len(looks) + place)
-        series.append(Series(str(evaluation.submission), sight.report(evaluation), look))
+        series.append(Series(entry_name(evaluation.submission, board), sight.report(evaluation), look))
     return curve_charts(sight.version.protocol, series) if sight.version else []
 
 

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from leaderboard.visibility import Sight, sight_of
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.access import require_visible
+from riskboard.challenges.models import Round
 from riskboard.submissions.evaluating import UPLOAD_AGAIN
 from riskboard.submissions.models import Evaluation, Job, Submission
 from riskboard.submissions.standing import Standing, with_standings
@@ -65,6 +66,8 @@ class Entry:
                 "accepted",
                 "Its scores are sealed until the organisers release them." if self.sight.is_sealed else after,
             )
+        if self.sight.is_rescoring and self.state == Job.State.DONE:
+            return "scoring", "Its score shows once the other entries have been scored again."
         return WHILE_UNSCORED.get(self.state or "", ("accepted", "It is not on the leaderboard."))
 
 
@@ -93,7 +96,14 @@ def entries_of(sight: Sight, user: Viewer, submissions: list[Submission]) -> lis
 def find_entry(user: Viewer, key: UUID, release: str = "") -> Entry:
     submission = get_object_or_404(Submission.objects.select_related("round__challenge", "team"), key=key)
     require_visible(submission.round.challenge, user)
-    (entry,) = entries_of(sight_of(submission.round, user, release, preview=True), user, [submission])
+    round = submission.round
+    while True:
+        revision = round.revision
+        (entry,) = entries_of(sight_of(round, user, release, preview=True), user, [submission])
+        # If a score landed meanwhile, what is cached under the older revision would not agree with the entry.
+        if Round.objects.filter(pk=round.pk, revision=revision).exists():
+            break
+        round.refresh_from_db()
     if not (entry.evaluation or entry.has_access):
         raise Http404(ABSENT)
     return entry

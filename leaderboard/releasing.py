@@ -32,6 +32,7 @@ def obstacles(round: Round) -> list[str]:
         f"Counted submissions still to be scored: {waiting}.": waiting,
         f"Counted submissions whose scoring failed: {failed}. Retry them or set them aside.": failed,
         f"Uploads that no longer fit the corrected round: {', '.join(unfit)}. Reopen it or set them aside.": unfit,
+        "The entries are being scored again.": sight.is_rescoring and not waiting,
         "An upload that arrived in time is still being checked.": is_checking(round),
         "There is no entry to release.": not (sight.entries().exists() or waiting or failed or unfit),
         "These results are already released.": round.is_released and not sight.has_unreleased_changes(),
@@ -54,7 +55,9 @@ def release_round(round: Round, by: User | None, reason: str = "") -> Release:
         round.is_released = True
         round.save(update_fields=["is_released"])
         record_publicly(round, by, f"Published {release}, from {round.version}.", reason or "The round has closed.")
-        members = Participant.objects.filter(team__in=round.submissions.values("team"))
+        members = Participant.objects.filter(
+            team__in=round.submissions.values("team"), state=Participant.State.APPROVED
+        )
         body = f"The organisers have released the results of the final round. {reason}"
         mail.post(
             members.values_list("user__email", flat=True),

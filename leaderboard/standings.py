@@ -11,7 +11,7 @@ from django.core.cache import caches
 
 from leaderboard.visibility import Sight
 from riskboard.submissions.models import Evaluation
-from scoring.comparison import Difference, compare
+from scoring.comparison import Difference, compare, first_is_better
 from scoring.metrics import METRICS, Metric
 from scoring.ranking import Stability, rank, stability
 from scoring.refusal import Refusal
@@ -49,7 +49,18 @@ class Board:
 
     @property
     def level_with_leader(self) -> list[Row]:
-        return [row for row in self.ranked[1:] if row.stability and row.stability.level_with_leader]
+        return [row for row in self.ranked if row.rank != 1 and row.stability and row.stability.level_with_leader]
+
+    @property
+    def firsts(self) -> list[Row]:
+        return [row for row in self.ranked if row.rank == 1]
+
+    @property
+    def leads_second_alone(self) -> bool:
+        """The pair's own interval leaves out 0, yet the second is level once all pairs are allowed for."""
+        return bool(
+            self.lead and first_is_better(self.lead) and any(row is self.ranked[1] for row in self.level_with_leader)
+        )
 
     @property
     def lead_is_clear(self) -> bool:

@@ -1,42 +1,32 @@
 from django.urls import path
 
 from leaderboard.api import rounds, submissions
-from leaderboard.views import analyses, board, comparing, entries, organising, truth
-from riskboard.challenges.urls import API_ROUND, ORGANISE, ORGANISE_ROUND, ROUND
+from leaderboard.views import board, comparing, entries, record
+from riskboard.challenges.urls import API_ROUND, CHALLENGE, ROUND
 from riskboard.support.serializers import with_token
 
 SUBMISSION = "submissions/<uuid:key>/"
 
 urlpatterns = [
+    path(f"{CHALLENGE}evaluation/", record.evaluation, name="evaluation"),
     path(ROUND, board.leaderboard, name="leaderboard"),
     path(f"{ROUND}charts/", board.charts, name="charts"),
     path(f"{ROUND}leaderboard.csv", board.board_csv, name="board_csv"),
     path(f"{ROUND}leaderboard.json", board.board_json, name="board_json"),
-    path(f"{ROUND}manifest.json", board.manifest, name="manifest"),
+    path(f"{ROUND}manifest.json", record.manifest, name="manifest"),
     path(f"{ROUND}compare/", comparing.compare, name="compare"),
-    path(f"{ROUND}record/", board.record, name="record"),
+    path(f"{ROUND}record/", record.record, name="record"),
     path(f"{ROUND}history/", entries.history, name="history"),
     path(SUBMISSION, entries.submission, name="submission"),
     path(f"{SUBMISSION}result.zip", entries.result_file, name="result_file"),
     path(f"{SUBMISSION}description.pdf", entries.description_file, name="description_file"),
     path(f"{SUBMISSION}share/", entries.share, name="share"),
-    path(ORGANISE, organising.dashboard, name="organise"),
-    path(f"{ORGANISE_ROUND}truth/", truth.truth, name="truth"),
-    path(f"{ORGANISE_ROUND}truth/<int:pk>/", truth.confirm_truth, name="confirm_truth"),
-    path(f"{ORGANISE_ROUND}release/", organising.release, name="release"),
-    path(f"{ORGANISE_ROUND}export.zip", organising.export, name="export"),
-    path(f"{ORGANISE}analyses/", analyses.analyses, name="analyses"),
-    path(f"{ORGANISE_ROUND}analyses/start/", analyses.start, name="start_analyses"),
-    path(f"{ORGANISE_ROUND}analyses/<int:pk>/", analyses.analysis, name="analysis"),
-    path(f"{ORGANISE_ROUND}analyses/report.html", analyses.report, name="analyses_report"),
-    path(f"{ORGANISE_ROUND}analyses/results.csv", analyses.tidy, name="analyses_csv"),
     path(f"{API_ROUND}submissions/", submissions.submissions),
     path(f"{API_ROUND}check/", submissions.check),
     path(f"{API_ROUND}leaderboard/", rounds.leaderboard),
     path(f"{API_ROUND}compare/", rounds.compare),
     path(f"{API_ROUND}release/", rounds.release),
-    path(f"{API_ROUND}manifest/", with_token(board.manifest, "get_manifest")),
-    path(f"{API_ROUND}export/", with_token(organising.export, "get_export")),
+    path(f"{API_ROUND}manifest/", with_token(record.manifest, "get_manifest")),
     path(f"api/v1/{SUBMISSION}", submissions.submission, name="api_submission"),
     path(f"api/v1/{SUBMISSION}report/", submissions.report),
     path(f"api/v1/{SUBMISSION}result/", with_token(entries.result_file, "get_result")),

@@ -32,7 +32,12 @@ class Sight:
 
     @property
     def version(self) -> RoundVersion | None:
-        return self.release.version if self.release else self.round.version
+        return self.release.version if self.release else self.round.previous_version or self.round.version
+
+    @property
+    def is_rescoring(self) -> bool:
+        """It shows the last complete scores, while those of a new version are being computed."""
+        return not (self.release or self.is_hidden) and self.round.previous_version_id is not None
 
     @property
     def in_full(self) -> bool:
@@ -56,6 +61,12 @@ class Sight:
             return {"release": str(self.release.number)}
         return {"preview": "1"} if self.is_sealed and self.is_organiser else {}
 
+    @property
+    def file_stem(self) -> str:
+        """Starts the name of each download, so that it cannot be taken for another release's."""
+        which = [f"release-{self.release.number}"] if self.release else ["preview"] * self.is_sealed
+        return "-".join([*self.round.address, *which])
+
     def latest_release_number(self) -> int:
         return self.round.releases.count()
 
@@ -72,15 +83,15 @@ class Sight:
             return Evaluation.objects.none()
         if self.release:
             return self.release.evaluations.all()
-        scored = Evaluation.objects.filter(version=self.round.version_id, state=Job.State.DONE)
+        scored = Evaluation.objects.filter(version=self.version, state=Job.State.DONE)
         return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.standing())
 
     def entries(self) -> QuerySet[Evaluation]:
         """Those on the leaderboard, earliest upload first."""
         shown, uploads = self.evaluations(), self.round.submissions.all()
-        if not self.round.is_final:  # a team's entry stays until its next is scored
+        if not self.round.is_final or self.is_rescoring:  # a team's entry stays until its next is scored
             settled = (Job.State.DONE, Job.State.UNFIT)
-            uploads = uploads.filter(evaluations__version=self.round.version_id, evaluations__state__in=settled)
+            uploads = uploads.filter(evaluations__version=self.version, evaluations__state__in=settled)
         if not self.release:
             shown = shown.filter(submission__in=uploads.counted())
         return shown.order_by("submission__received_at", "submission_id")

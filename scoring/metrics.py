@@ -19,10 +19,14 @@ class Best(Enum):
     NEAREST_ONE_FOLD = "nearest to 1 first, on a log scale"
 
 
+DISCRIMINATION, CALIBRATION, OVERALL = "Discrimination", "Calibration", "Overall"
+
+
 @dataclass(frozen=True)
 class Metric:
     key: str
     label: str
+    aspect: str  # of performance; tables group their columns by it
     meaning: str
     best: Best | None = None
     ideal: float | None = None  # drawn as a reference line
@@ -73,6 +77,7 @@ RISK_METRICS = (
     Metric(
         "tauc",
         "tAUC",
+        DISCRIMINATION,
         "The time-dependent AUC: the chance that someone who has the outcome in the period predicted was given a "
         "higher risk than someone who does not. 0.5 is a coin toss and 1 is perfect.",
         Best.HIGHEST,
@@ -80,12 +85,14 @@ RISK_METRICS = (
     Metric(
         "uno_c",
         "Uno’s C",
+        DISCRIMINATION,
         "The chance that, of two people, the one who has the outcome first was given the higher risk.",
         Best.HIGHEST,
     ),
     Metric(
         "oe_ratio",
         "O/E",
+        CALIBRATION,
         "Observed risk divided by the mean predicted risk: 1 is ideal, below 1 the predictions are too high "
         "overall, and above 1 too low.",
         Best.NEAREST_ONE_FOLD,
@@ -95,6 +102,7 @@ RISK_METRICS = (
     Metric(
         "calibration_slope",
         "Slope",
+        CALIBRATION,
         "The calibration slope, or whether the risks are spread rightly: 1 is ideal, below 1 they are too "
         "extreme, and above 1 too cautious.",
         Best.NEAREST_ONE,
@@ -104,12 +112,14 @@ RISK_METRICS = (
     Metric(
         "calibration_intercept",
         "Intercept",
+        CALIBRATION,
         "The calibration intercept, or the shift in log odds that would make the risks right on average: 0 is ideal.",
         ideal=0,
     ),
     Metric(
         "ici",
         "ICI",
+        CALIBRATION,
         "The integrated calibration index: the mean distance between predicted risk and the calibration "
         "curve. Noise inflates it, so it does not rank. An interval that reaches 0 allows good calibration.",
         decimals=4,
@@ -118,6 +128,7 @@ RISK_METRICS = (
     Metric(
         "brier",
         "Brier",
+        OVERALL,
         "The mean squared error of the risks, which rewards both discrimination and calibration: lower is better.",
         Best.LOWEST,
         decimals=5,
@@ -125,12 +136,14 @@ RISK_METRICS = (
     Metric(
         "scaled_brier",
         "Scaled Brier",
+        OVERALL,
         "How much of the Brier score is saved over giving everyone the observed risk: 0 is no gain and 1 is perfect.",
         decimals=4,
     ),
     Metric(
         "integrated_brier",
         "Integrated Brier",
+        OVERALL,
         "The Brier score averaged over time up to the horizon: lower is better.",
         decimals=5,
         why_undefined="It needs risks at two or more horizons, the same for all entries.",
@@ -138,6 +151,7 @@ RISK_METRICS = (
     Metric(
         "observed_risk",
         "Observed risk",
+        CALIBRATION,
         "The share of the cohort that has the outcome by the horizon, allowing for censoring. It is the same "
         "for every entry.",
         decimals=4,
@@ -145,10 +159,13 @@ RISK_METRICS = (
 )
 
 DETECTION_METRICS = (
-    Metric("score", "Score", "100 times the sum of AUC and specificity: at most 200.", Best.HIGHEST, decimals=1),
+    Metric(
+        "score", "Score", OVERALL, "100 times the sum of AUC and specificity: at most 200.", Best.HIGHEST, decimals=1
+    ),
     Metric(
         "auc",
         "AUC",
+        DISCRIMINATION,
         "The chance that a breast with cancer was given a higher likelihood than one without: 0.5 is a coin "
         "toss and 1 is perfect.",
         Best.HIGHEST,
@@ -156,6 +173,7 @@ DETECTION_METRICS = (
     Metric(
         "specificity",
         "Specificity",
+        DISCRIMINATION,
         "The share of breasts without cancer that are not recalled, when as many cancers are recalled as the "
         "radiologists recall.",
         Best.HIGHEST,

@@ -87,10 +87,10 @@ class Cast:
         membership.join(self.challenge, user)
         return membership.create_team(self.challenge, user, name)
 
-    def supply_truth(self, name, frame, reason=""):
-        round = self.round(name)
-        staged = stage_truth(round, self.organiser, Source.from_frame(truth_of(frame), "truth.csv"))
-        revise(round.challenge, self.organiser, round.challenge.protocol, staged, reason)
+    def supply_truth(self, name, frame, reason="", by=None):
+        round, by = self.round(name), by or self.organiser
+        staged = stage_truth(round, by, Source.from_frame(truth_of(frame), "truth.csv"))
+        revise(round.challenge, by, round.challenge.protocol, staged, reason)
 
     def protocol(self, name="final"):
         return self.round(name).version.seeded_protocol

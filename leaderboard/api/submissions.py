@@ -58,7 +58,7 @@ def submissions(request: Request, /, **address: Any) -> Response:
     round, user = find_round(request.user, **address), signed_in(request)
     team = team_of(round.challenge, user)
     if request.method == "POST":
-        accepted = submit_form(round, user, _cleaned(UploadForm, request))
+        accepted = submit_form(request, round, _cleaned(UploadForm, request))
         return Response(_described(find_entry(user, accepted.key), uploads_left(round, team)), 201)
     own = round.submissions.filter(team=team).select_related("team").order_by(*NEWEST_FIRST)
     left = uploads_left(round, team)

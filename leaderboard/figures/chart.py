@@ -1,7 +1,9 @@
 """What all charts share: their parts, colours and axes."""
 
 import html
-from dataclasses import dataclass, field
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from scoring.report import Report
@@ -15,7 +17,7 @@ DASHES = ("solid", "dash", "dashdot", "longdash")
 SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 GREY = "#868e99"
 PERCENT = ".2~%"
-LONGEST_LABEL = 26
+LABEL_WIDTH = 26
 
 
 @dataclass(frozen=True)
@@ -64,9 +66,20 @@ class Chart:
 
 
 def label(text: str) -> str:
-    """Plotly reads tags in labels and %{…} in hover text, so users' text is escaped for both."""
-    short = text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
-    return html.escape(short, quote=False).replace("%", "&#37;")
+    """Whole, since names may differ only at the end. Plotly reads tags, and %{…} in hover text, so both are escaped."""
+    lines = textwrap.wrap(text, LABEL_WIDTH)
+    return "<br>".join(html.escape(line, quote=False).replace("%", "&#37;") for line in lines)
+
+
+def told_apart(entries: Sequence[Series]) -> list[Series]:
+    """On a long leaderboard two entries can share both colour and dash. In one chart, the later takes another dash."""
+    distinct: list[Series] = []
+    for entry in entries:
+        step = -1 if entry.look < 0 else len(PALETTE)
+        options = [replace(entry, look=entry.look + k * step) for k in range(len(DASHES))]
+        taken = [each.line for each in distinct]
+        distinct.append(next((option for option in options if option.line not in taken), entry))
+    return distinct
 
 
 def translucent(colour: str, alpha: float) -> str:
@@ -90,8 +103,9 @@ def named_rows(labels: list[str]) -> Spec:
     return axis("", range=[len(labels) - 0.4, -0.6], showgrid=False, fixedrange=True, **ticks)
 
 
-def rows_height(rows: int) -> int:
-    return max(220, 80 + 30 * rows)
+def rows_height(labels: list[str]) -> int:
+    breaks = max((text.count("<br>") for text in labels), default=0)
+    return max(220, 80 + (30 + 10 * breaks) * len(labels))
 
 
 def guide(name: str, x: list[Any], y: list[Any], dash: str = "dot") -> Spec:

@@ -13,6 +13,7 @@ from leaderboard.figures.chart import (
     error_bars,
     guide,
     rule,
+    told_apart,
     translucent,
 )
 from scoring.display import percent
@@ -25,7 +26,7 @@ SQUARE = {"scaleanchor": "x"}
 
 def curve_charts(protocol: Protocol, entries: Sequence[Series]) -> list[Chart]:
     """The kind's charts, for those entries that have the curves."""
-    charts = []
+    charts, entries = [], told_apart(entries)
     for key in protocol.charts:
         needed, draw = DRAWINGS[key]
         if having := [entry for entry in entries if needed in entry.report["curves"]]:
@@ -97,10 +98,11 @@ def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
     for entry in entries:
         for kind, dash in (("cases", "solid"), ("controls", "dot")):
             *band, line = _banded(entry, entry.report["curves"][f"density_{kind}"], len(entries))
-            line |= {"line": entry.line | {"dash": dash}, "name": f"{entry.label}, {kind}"}
+            line |= {"line": entry.line | {"dash": dash}, "name": f"{entry.label}, {kind}"} | _marked(entry)
             data += [*band, line | {"showlegend": len(entries) == 1}]
         if len(entries) > 1:  # one key for the pair
-            data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | {"x": [None], "y": [None]})
+            key = {"x": [None], "y": [None], "line": entry.line | {"dash": "solid"}} | _marked(entry)
+            data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | key)
     is_risk = "calibration" in entries[0].report["curves"]
     x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("The algorithm’s output", hoverformat=".4~r")
     layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".4~r")}
@@ -115,6 +117,11 @@ def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
         "density_cases",
         "density_controls",
     )
+
+
+def _marked(entry: Series) -> Spec:
+    """Where dashes mean something else, markers tell apart the entries that share a colour."""
+    return {"mode": "lines+markers", "marker": entry.marker | {"size": 7, "maxdisplayed": 12}} if entry.variant else {}
 
 
 def _brier(protocol: Protocol, entries: Sequence[Series]) -> Chart:
@@ -140,7 +147,8 @@ DRAWINGS: dict[str, tuple[str, Callable[[Protocol, Sequence[Series]], Chart]]] =
 
 def _line(entry: Series, curve: Curve) -> Spec:
     points = {"x": curve["x"], "y": curve["y"], "line": entry.line, "legendgroup": str(entry.look)}
-    return {"type": "scatter", "mode": "lines", "name": entry.label, "hovertemplate": "%{x}, %{y}", **points}
+    hover = "%{fullData.name}<br>%{x}, %{y}<extra></extra>"
+    return {"type": "scatter", "mode": "lines", "name": entry.label, "hovertemplate": hover, **points}
 
 
 def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
@@ -151,7 +159,8 @@ def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
         "x": [curve["x"][i] for i in [*known, *known[::-1]]],
         "y": [*(curve["upper"][i] for i in known), *(curve["lower"][i] for i in known[::-1])],
         "fill": "toself",
-        "fillcolor": translucent(entry.colour, 0.18 if overlaid <= 2 else 0.06),
+        "fillcolor": translucent(entry.colour, 0.28),
+        "opacity": 0.7 if overlaid <= 2 else 0.4,  # charts.js brings out the band of the entry pointed at
         "hoverinfo": "skip",
         "showlegend": False,
         "legendgroup": str(entry.look),
@@ -185,4 +194,5 @@ def _chart(
                     f"To protect subjects, curves and bands are drawn from pools of at least {curve['pool_size']:,}, "
                     "and show nothing finer."
                 )
-    return Chart(key, title, f"{caption} Shading: 95% band.", data, layout, rows, " ".join(sorted(notes)).strip())
+    shading = "Shading: 95% band." + " Point at a line, or tap it, to bring out its band." * (len(entries) > 2)
+    return Chart(key, title, f"{caption} {shading}", data, layout, rows, " ".join(sorted(notes)).strip())

@@ -15,6 +15,7 @@ from leaderboard.figures.chart import (
     named_rows,
     rows_height,
     rule,
+    told_apart,
     translucent,
 )
 from scoring.display import show_condition
@@ -24,12 +25,12 @@ from scoring.report import ENDS
 
 def forest(metric: Metric, entries: Sequence[Series], groups: Sequence[str] = ()) -> Chart:
     """`groups` names each row's subgroup, if there are any."""
-    labels = [f"{e.label} · {label(g)}" if g else e.label for e, g in zip_longest(entries, groups)]
+    labels = [label(f"{e.name} · {g}") if g else e.label for e, g in zip_longest(entries, groups)]
     data = [_dot(entry, metric, None) | {"y": [row]} for row, entry in enumerate(entries)]
     layout = {
         "xaxis": _metric_axis(metric, entries),
         "yaxis": named_rows(labels),
-        "height": rows_height(len(entries)),
+        "height": rows_height(labels),
         "showlegend": False,
         "shapes": [] if metric.ideal is None else [rule("x", metric.ideal)],
     }
@@ -38,7 +39,7 @@ def forest(metric: Metric, entries: Sequence[Series], groups: Sequence[str] = ()
 
 
 def tradeoff(across: Metric, up: Metric, entries: Sequence[Series]) -> Chart:
-    data = [_dot(entry, across, up) for entry in entries]
+    data = [_dot(entry, across, up) for entry in told_apart(entries)]
     shapes = [] if up.ideal is None else [rule("y", up.ideal)]
     layout = {
         "xaxis": _metric_axis(across, entries),
@@ -76,11 +77,12 @@ def rank_distribution(metric: Metric, entries: Sequence[tuple[Series, Sequence[f
                 "hovertemplate": "Rank %{x} in %{customdata:.1%} of resamples",
             }
         )
+    labels = [entry.label for entry, _ in entries]
     last = max((row[1] for row in rows[1:]), default=1)
     layout = {
         "xaxis": axis(f"Rank by {metric.label}", range=[0.4, last + 0.6], tick0=1, dtick=last // 12 + 1),
-        "yaxis": named_rows([entry.label for entry, _ in entries]),
-        "height": rows_height(len(entries)),
+        "yaxis": named_rows(labels),
+        "height": rows_height(labels),
         "showlegend": False,
     }
     caption = "Where each entry lands when the cohort is resampled. A larger dot means more often."

@@ -16,8 +16,8 @@ def public_leader(round: Round) -> dict[str, Any] | None:
     """Who is first in the official ranking, if a visitor can see it."""
     sight = sight_of(round, AnonymousUser())
     board = board_of(sight, ranking_metric(sight, None))
-    first = [row for row in board.ranked if row.rank == 1]
+    first = board.firsts
     if not first:
         return None
     value = figure(board.metric, first[0].report["metrics"][board.metric.key])
-    return {"name": first[0].name, "equals": len(first) - 1, "figure": value}
+    return {"names": [row.name for row in first], "figure": value}

@@ -57,10 +57,11 @@ def _charts(request: HttpRequest, sight: Sight, metric: Metric) -> list[Chart]:
 @in_challenge
 def charts(request: HttpRequest, round: Round) -> HttpResponseBase:
     """As Plotly figures or, with csv=KEY, one chart's numbers."""
-    drawn = _charts(request, *_asked(request, round))
+    sight, metric = _asked(request, round)
+    drawn = _charts(request, sight, metric)
     if key := request.GET.get("csv"):
         if chart := next((chart for chart in drawn if chart.key == key), None):
-            return attachment(f"{chart.key}.csv", csv_bytes(chart.rows))
+            return attachment(f"{exporting.board_file_stem(sight, metric)}-{chart.key}.csv", csv_bytes(chart.rows))
         raise Http404
     return _json([chart.for_browser() for chart in drawn])
 
@@ -68,7 +69,9 @@ def charts(request: HttpRequest, round: Round) -> HttpResponseBase:
 @in_challenge
 def board_csv(request: HttpRequest, round: Round) -> HttpResponseBase:
     sight, metric = _asked(request, round)
-    return attachment(f"{'-'.join(round.address)}.csv", exporting.board_csv(sight, board_of(sight, metric)))
+    return attachment(
+        f"{exporting.board_file_stem(sight, metric)}.csv", exporting.board_csv(sight, board_of(sight, metric))
+    )
 
 
 @in_challenge
@@ -79,21 +82,6 @@ def board_json(request: HttpRequest, round: Round) -> HttpResponse:
         lambda: _json(exporting.board_json(sight, board_of(sight, metric))).content,
     )
     return HttpResponse(text, content_type="application/json")
-
-
-@in_challenge
-def record(request: HttpRequest, round: Round) -> HttpResponse:
-    """What was fixed in advance, and every change since."""
-    context = {"challenge": round.challenge, "round": round, "releases": round.releases.defer("manifest")}
-    context["shows_seed"] = sight_for(request, round).shows_seed
-    return render(request, "leaderboard/record.html", context)
-
-
-@in_challenge
-def manifest(request: HttpRequest, round: Round) -> HttpResponseBase:
-    if not (release := sight_for(request, round).release):
-        raise Http404("Nothing has been released.")
-    return attachment("manifest.json", exporting.manifest_bytes(release.manifest))
 
 
 def _json(value: object) -> HttpResponse:

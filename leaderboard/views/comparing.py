@@ -26,11 +26,8 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
         pair = charting.chosen_evaluations(sight, keys)
         metrics = [sight.report(each, with_curves=False)["metrics"] for each in pair]
         names = {row.submission: row.name for row in board.rows}
-        names |= {
-            str(e.submission.key): f"{e.submission} (an earlier upload)"
-            for e in pair
-            if str(e.submission.key) not in names
-        }
+        names |= {str(each.submission.key): charting.entry_name(each.submission, board) for each in pair}
+        chosen = [(each.submission, names[str(each.submission.key)]) for each in pair]
         lines = []
         for gap in compare_draws(*(each.draws() for each in pair)):
             metric, verdict = METRICS[gap["metric"]], first_is_better(gap)
@@ -38,9 +35,9 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
                 "values": [figure(metric, own[metric.key]) for own in metrics],
                 "gap": difference_figure(metric, gap, compared_size(metric.key, *pair)),
                 "p": show_p(gap["p"]),
-                "better": "" if verdict is None else str(pair[0 if verdict else 1].submission),
+                "better": "" if verdict is None else chosen[0 if verdict else 1][1],
             }
             lines.append(line)
-        context |= {"pair": [e.submission for e in pair], "names": names, "lines": lines}
+        context |= {"pair": chosen, "names": names, "lines": lines}
         context["charts_url"] = address("charts", sight, show=list(dict.fromkeys(keys)), curves="1")
     return render(request, "leaderboard/compare.html", context)

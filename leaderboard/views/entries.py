@@ -31,6 +31,7 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
         "challenge": sight.round.challenge,
         "round": sight.round,
         "entry": entry,
+        "sight": sight,
         "submission": entry.submission,
         "left": entry.submission.team and entry.is_own and uploads_left(sight.round, entry.submission.team),
     }
@@ -42,6 +43,7 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
             "report": report,
             "figures": [figure(metric, report["metrics"][metric.key]) for metric in sight.version.protocol.metrics],
             "board": board,
+            "official": figure(board.metric, report["metrics"][board.metric.key]),
             "row": next((row for row in board.ranked if row.submission == str(key)), None),
             "charts_url": address("charts", sight, show=str(key), curves="1"),
             "compare_url": other and address("compare", sight, a=str(key), b=other),
@@ -88,6 +90,7 @@ def history(request: HttpRequest, round: Round) -> HttpResponse:
         for entry in entries_of(sight, request.user, list(page))
     ]
     context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "metric": metric}
+    context["is_waiting"] = any(entry.status[0] in ("queued", "scoring") for entry, _ in lines)
     context["left"] = uploads_left(round, team)
     context["condition"] = next((shown.condition for _, shown in lines if shown), "")
     return render(request, "leaderboard/history.html", context)

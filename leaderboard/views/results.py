@@ -1,5 +1,6 @@
 """The summary and table of a leaderboard, as HTML."""
 
+from itertools import groupby
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -31,7 +32,8 @@ def results(sight: Sight, metric: Metric) -> str:
 def _context(sight: Sight, board: Board) -> dict[str, Any]:
     assert sight.version
     protocol, metric, first = sight.version.protocol, board.metric, board.rows[0].report
-    columns = [metric, *(m for m in protocol.metrics if m != metric and m.key != "observed_risk")]
+    others = (m for m in protocol.metrics if m != metric and m.key != "observed_risk")
+    columns = [metric, *sorted(others, key=lambda m: m.aspect != metric.aspect)]
     overlaid = charting.overlaid_at_first(board)
     release = f"?release={sight.release.number}" if sight.release else ""
 
@@ -56,8 +58,9 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         "protocol": protocol,
         "columns": [figure(each, first["metrics"][each.key]) for each in columns],
         "lines": [line(row) for row in board.rows],
+        "aspects": _aspects(columns),
         "explained": leader and [figure(METRICS[key], leader.report["metrics"][key]) for key in headline],
-        "rankings": [(m, address("leaderboard", sight, rank_by=m.key)) for m in protocol.rankings()],
+        "rankings": [{"metric": m, "url": address("leaderboard", sight, rank_by=m.key)} for m in protocol.rankings()],
         "leader": leader and line(leader) | {"figure": figure(metric, leader.report["metrics"][metric.key])},
         "lead": _lead(board),
         "setting": first["setting"],
@@ -67,6 +70,12 @@ def _context(sight: Sight, board: Board) -> dict[str, Any]:
         **{f"{page}_url": address(page, sight, rank_by=metric.key) for page in ("charts", "board_csv", "board_json")},
         "compare_url": address("compare", sight),
     }
+
+
+def _aspects(columns: list[Metric]) -> list[tuple[str, int]]:
+    """The headings above the metrics, with how many columns each spans. The first also spans the likely rank."""
+    runs = [(aspect, len(list(run))) for aspect, run in groupby(metric.aspect for metric in columns)]
+    return [(runs[0][0], runs[0][1] + 1), *runs[1:]]
 
 
 def _lead(board: Board) -> object:

@@ -29,6 +29,7 @@ SECURE_HSTS_SECONDS = 31_536_000 if _tls else 0
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _tls else None
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
 ALLAUTH_TRUSTED_PROXY_COUNT = env.int("PROXIES", int(_tls))
+SILENT_SECONDS = env.int("SILENT_SECONDS", 30)  # after which a connection is closed
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -64,9 +65,10 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "riskboard.support.middleware.CompressText",
     "csp.middleware.CSPMiddleware",
+    "riskboard.support.middleware.Guard",  # before the two that read the body
+    "riskboard.accounts.repeats.RepeatedPostMiddleware",  # outside those that set cookies
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "riskboard.support.middleware.Guard",  # before the CSRF check, which reads the body
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -101,7 +103,7 @@ _database: dict[str, Any] = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     },
 }
 if env.str("DATABASE_URL", ""):
@@ -179,7 +181,7 @@ ACCOUNT_SIGNUP_FORM_CLASS = "riskboard.accounts.signup.SignupForm"
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if HAS_MAIL else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
-ACCOUNT_CHANGE_EMAIL = True
+ACCOUNT_CHANGE_EMAIL = True  # one address each; accounts/addresses.py changes it
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Riskboard] "
 ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
 MFA_TOTP_ISSUER = "Riskboard"
@@ -216,6 +218,7 @@ LOGGING = {
     "loggers": {
         "riskboard": {"level": env.str("LOG_LEVEL", "INFO")},
         "django.request": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits
         "pypdf": {"level": "CRITICAL"},  # its warnings quote the file
     },
 }

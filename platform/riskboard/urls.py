@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("riskboard.teams.urls")),
     path("", include("riskboard.submissions.urls")),
     path("", include("leaderboard.urls")),
+    path("", include("riskboard.organise.urls")),
     path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
     path("healthz", healthz),
 ]

@@ -41,7 +41,15 @@ def test_a_whole_challenge(kind, person, tmp_path):
         organiser.sees(f"in the file{len(frame)}")
         inspect(organiser, "confirm-truth")
         answers = {"name_1": "cancer", "name_2": "death"} if kind == "risk" else {}
-        organiser.send("Confirm this truth", **answers, **({"accepts_probing": True} if name == "Validation" else {}))
+        if name == "Validation":
+            organiser.page.get_by_label("Keep this truth private").check()
+        for field, text in answers.items():
+            organiser.page.fill(f"[name={field}]", text)
+        if answers:
+            organiser.page.keyboard.press("Enter")
+        else:
+            organiser.send("Confirm this truth")
+        organiser.sees("Saved.")
         organiser.follow("Set the dates", within=f"{name} round")
         inspect(organiser, "dates")
         organiser.send("Save", opens_at=in_hours(-1), closes_at=in_hours(1))

@@ -94,6 +94,17 @@ class Site:
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
 
+    def children(self, last_argument):
+        """The ids of the processes that `riskboard serve` started with this argument."""
+        listed = " ".join(
+            path.read_text() for path in Path(f"/proc/{self.processes['serve'].pid}/task").glob("*/children")
+        )
+        return [
+            int(pid)
+            for pid in listed.split()
+            if Path(f"/proc/{pid}/cmdline").read_text().endswith(f"{last_argument}\0")
+        ]
+
     def health(self):
         with suppress(httpx.TransportError):
             return self.http.get("/healthz").json()

@@ -1,6 +1,7 @@
 import csv
 import gzip
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -9,13 +10,20 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
+from scipy.stats import norm
 
+from leaderboard.figures.chart import Series
+from leaderboard.figures.curves import curve_charts
+from leaderboard.figures.standing import forest
 from riskboard.challenges.schedule import schedule_round
 from riskboard.submissions.accepting import add_reference
 from riskboard.teams.oversight import judge_team
+from scoring.kinds import RiskProtocol
+from scoring.metrics import METRICS
 from scoring.publishing import publish
 from scoring.report import exact, summarise
 from tests.cast import Cast, body, browser_of, person, work
+from tests.cohorts import cohort
 from tests.needs import reference
 from tests.scoring.helpers import publishable
 
@@ -211,3 +219,45 @@ def test_the_sensitivity_is_stated_wherever_a_detection_score_is(db, empty_cache
     table = csv.DictReader(io.StringIO(body(client.get(cast.page("validation/leaderboard.csv"))).decode("utf-8-sig")))
     assert next(table)["sensitivity"] == "0.85"
     assert cast.board("validation")["results"][0]["metrics"]["score"]["sensitivity"] == 0.85
+
+
+def test_joint_firsts_are_all_named(cast):
+    for user in (cast.member, cast.rival):
+        cast.submit(user, "validation")
+    work()
+    assert re.findall('"winner">(.*?)<', browser_of(None).get(cast.page("validation/")).content.decode()) == [
+        "Members",
+        "Rivals",
+    ]
+    assert "Joint first: <strong>Members; Rivals" in browser_of(None).get(cast.page()).content.decode()
+
+
+def test_a_lead_that_is_clear_for_one_pair_alone_comes_with_its_reason(cast):
+    third = person("third")
+    cast.form_team(third, "A third")
+    uploads = [cast.submit(user, "validation", noise) for noise, user in enumerate((cast.member, cast.rival, third))]
+    work()
+    noise = np.append(0, np.random.default_rng(0).permutation(norm.ppf(np.linspace(0.005, 0.995, 100)))) / 100
+    for upload, draws in zip(uploads, (0.7 + 0 * noise, 0.679 + noise, 0.6 + np.append(0, noise[:0:-1])), strict=True):
+        set_metric(upload, "tauc", draws)
+    page = browser_of(None).get(cast.page("validation/")).content.decode()
+    assert "0.021 ahead" in page and "1 other entry cannot be told" in page and "for this one pair alone" in page
+
+
+def test_a_teams_two_uploads_are_told_apart_in_a_comparison(cast):
+    old, new = (cast.submit(cast.member, "validation", noise) for noise in (3, 0))
+    work()
+    page = browser_of(None).get(cast.page("validation/compare/"), {"a": old.key, "b": new.key})
+    names = [name for _, name in page.context["pair"]]
+    assert old.sha256[:8] in names[0] and names[1] == page.context["lines"][0]["better"] == "Members"
+    drawn = {trace.get("name", "") for trace in browser_of(None).get(page.context["charts_url"]).json()[0]["data"]}
+    assert "Members" in drawn and any(old.sha256[:8] in name for name in drawn)
+
+
+def test_no_two_entries_look_alike_in_any_chart():
+    report = publishable(cohort(), RiskProtocol(replicates=20))
+    name = "The Institute for Very Long Names, model {}".format
+    for chart in curve_charts(RiskProtocol(), [Series(name(look), report, look) for look in (0, 8, 32)]):
+        keys = [trace for trace in chart.data if "legendgroup" in trace and trace.get("showlegend", True)]
+        assert len({trace["name"] for trace in keys}) == len({str([t["line"], t.get("marker")]) for t in keys}) == 3
+    assert forest(METRICS["oe_ratio"], [Series("A", report)]).layout["xaxis"]["type"] == "log"

@@ -10,6 +10,7 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from leaderboard import entries
 from leaderboard.models import Release
 from leaderboard.releasing import release_round
 from riskboard.challenges.schedule import close_round, schedule_round
@@ -17,7 +18,7 @@ from riskboard.submissions import accepting, evaluating, jobs
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.teams import invitations
 from scoring.refusal import Refusal
-from tests.cast import Cast, person, sent_mail, work
+from tests.cast import Cast, browser_of, person, sent_mail, work
 from tests.harness.servers import wait_for
 
 
@@ -125,6 +126,14 @@ def test_an_upload_during_a_correction_is_scored_under_the_new_version(cast):
     with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
         cast.change_protocol(seed=3)
     assert upload.result().evaluations.get().version.number == 2
+
+
+def test_an_entrys_page_agrees_with_a_score_that_lands_while_it_is_built(cast):
+    upload = cast.submit(cast.member, "validation")
+    assert "No scores yet" in browser_of(cast.member).get(cast.page("validation/")).content.decode()  # now cached
+    with held_at(entries, "entries_of", lambda: browser_of(cast.member).get(upload.get_absolute_url())) as page:
+        work()
+    assert "Rank 1 of 1" in page.result().content.decode()
 
 
 def test_two_releases_at_once_make_one(cast):

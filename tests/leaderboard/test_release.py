@@ -1,8 +1,11 @@
+import csv
 import io
 import zipfile
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
+from django.core.files.storage import default_storage
 from django.utils import timezone
 from typer.testing import CliRunner
 
@@ -17,6 +20,7 @@ from riskboard.support.errors import Conflict
 from riskboard.teams.oversight import judge_team
 from scoring.manifest import commitment
 from scoring.refusal import Refusal
+from scoring.report import SCORING_VERSION
 from tests.cast import body, browser_of, sent_mail, work
 from tests.cohorts import cohort, predictions_of, with_horizons
 
@@ -146,22 +150,45 @@ def test_a_correction_shows_only_with_a_new_release_and_the_old_one_stays(cast):
     assert release(cast).status_code == 400
     assert release(cast, reason="Corrected truth").json()["release"] == 2
     assert cast.board()["results"][0]["metrics"] != first["results"][0]["metrics"]
-    assert cast.board(release=1) == first
+    assert cast.board(release=1) == first | {"latest_release": 2, "official": False}
     assert "has been replaced" in browser_of(None).get(cast.page("final/?release=1")).content.decode()
 
 
-def test_a_leaderboard_never_mixes_versions(cast):
-    for user in (cast.member, cast.rival):
-        cast.submit(user, "validation")
+def test_the_last_complete_leaderboard_stays_until_the_new_one_is_complete(cast):
+    def shown():
+        board, page = cast.board("validation"), browser_of(None).get(cast.page("validation/")).content.decode()
+        assert board["rescoring"] == ("being scored again" in page) != board["official"]
+        return board["rescoring"], board["results"]
+
+    for user, noise in ((cast.member, 0), (cast.rival, 1)):
+        cast.submit(user, "validation", noise)
     work()
+    _, before = shown()
     cast.change_protocol(seed=5)
-    assert cast.listed("validation") == []
+    cast.change_protocol(seed=6)
+    assert shown() == (True, before)
+    newer = cast.submit(cast.rival, "validation", 2)
+    Evaluation.objects.filter(submission__team=cast.team, state="queued").update(attempts=1)  # it goes last
     evaluating.score_next()
-    assert len(cast.listed("validation")) == 1
+    assert shown() == (True, before)
+    assert browser_of(cast.rival).get(f"/api/v1/submissions/{newer.key}/").json()["status"] == "scoring"
+    evaluating.score_next()
+    is_rescoring, after = shown()
+    assert not is_rescoring and [row["submission"] for row in after] == [before[0]["submission"], str(newer.key)]
+    assert after[0]["metrics"] != before[0]["metrics"]
     assert (
-        "“Seed” from drawn at random to chosen by the organisers."
+        "“Seed” from drawn at random to chosen"
         in browser_of(None).get(cast.page("validation/record/")).content.decode()
     )
+
+
+def test_a_release_waits_for_the_scores_of_a_correction(cast):
+    cast.submit(cast.member)
+    work()
+    cast.change_protocol(seed=5)
+    close_round(cast.round(), cast.organiser)
+    assert release(cast).status_code == 409
+    assert cast.close_and_release().evaluations.get().version == cast.round().version
 
 
 def test_a_new_scoring_version_scores_everything_again(cast, monkeypatch):
@@ -170,10 +197,70 @@ def test_a_new_scoring_version_scores_everything_again(cast, monkeypatch):
     monkeypatch.setattr(revising, "SCORING_VERSION", "99")
     revising.adopt_scoring_version()
     work()  # a worker that was not upgraded leaves it alone
-    assert (cast.board("validation")["scoring_version"], cast.listed("validation")) == ("99", [])
+    assert cast.board("validation")["scoring_version"] == SCORING_VERSION
     monkeypatch.setattr(evaluating, "SCORING_VERSION", "99")
     work()
-    assert len(cast.listed("validation")) == 1
+    assert (cast.board("validation")["scoring_version"], len(cast.listed("validation"))) == ("99", 1)
+
+
+def test_the_record_and_the_evaluation_are_those_of_the_release_on_view(cast):
+    def page(address):
+        return browser_of(None).get(cast.page(address)).content.decode()
+
+    cast.submit(cast.member)
+    then = cast.close_and_release().version.truth.commitment
+    cast.change_protocol(rank_by="brier")
+    cast.supply_truth("final", corrected(cast.frames["final"]), "Late registry returns")
+    now = cast.round().version.truth.commitment
+    for query in ("", "?release=1"):
+        assert f">{then}<" in page(f"final/record/{query}") and "ranking is by tAUC" in page(f"evaluation/{query}")
+        assert f">{now}<" in page("final/record/?current") and "ranking is by Brier" in page("evaluation/?current")
+        if not query:
+            cast.close_and_release("Corrected")
+    assert f">{now}<" in page("final/record/") and "ranking is by Brier" in page("evaluation/")
+    assert "/final/record/?release=1" in page("final/?release=1")
+
+
+def test_a_file_says_which_release_and_ranking_it_is(cast):
+    def table(data):
+        return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
+
+    def download(address):
+        response = browser_of(cast.organiser).get(cast.page(address))
+        return response["Content-Disposition"].split('"')[1], body(response)
+
+    earlier, counted = cast.submit(cast.member, noise=1), cast.submit(cast.member)
+    cast.close_and_release()
+    set_aside(counted, cast.organiser, "It broke the terms")
+    cast.close_and_release("An upload was set aside")
+    for query, name, stated in (
+        ("", "release-2", ["tauc", "True", "2", "2"]),
+        ("?rank_by=oe_ratio", "release-2-by-oe_ratio", ["oe_ratio", "False", "2", "2"]),
+        ("?release=1", "release-1", ["tauc", "False", "1", "2"]),
+    ):
+        file_name, data = download(f"final/leaderboard.csv{query}")
+        assert file_name == f"trial-final-{name}.csv"
+        assert [table(data)[0][key] for key in ("rank_by", "official", "release", "latest_release")] == stated
+    name, data = download("organise/final/export.zip?release=1")
+    rows = table(zipfile.ZipFile(io.BytesIO(data)).read("submissions.csv"))
+    assert (name, download("final/manifest.json")[0]) == (
+        "trial-final-release-1-export.zip",
+        "trial-final-release-2-manifest.json",
+    )
+    assert [(row["submission"], row["counts"]) for row in rows] == [
+        (str(earlier.key), "False"),
+        (str(counted.key), "True"),
+    ]
+
+
+def test_an_export_never_lacks_a_file_silently(cast):
+    lost, damaged = cast.submit(cast.member), cast.submit(cast.rival)
+    default_storage.delete(lost.result_file)
+    Path(default_storage.path(damaged.description_file)).write_bytes(b"Something else")
+    client, address = browser_of(cast.organiser), cast.page("organise/final/export.zip")
+    assert (client.get(address).status_code, str(lost.key) in client.get(address).content.decode()) == (409, True)
+    listed = zipfile.ZipFile(io.BytesIO(body(client.get(f"{address}?incomplete")))).read("INCOMPLETE.txt").decode()
+    assert f"{lost.key}/result.zip" in listed and f"{damaged.key}/description.pdf" in listed
 
 
 def test_the_commitment_shows_from_the_opening_and_the_salt_never(cast):

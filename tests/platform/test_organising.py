@@ -5,7 +5,7 @@ from django.db import transaction
 
 from riskboard.challenges.models import Challenge, LogEntry
 from riskboard.challenges.setup import offer_download
-from riskboard.submissions.loading import load_challenge
+from riskboard.organise.loading import load_challenge
 from riskboard.submissions.models import Evaluation
 from scoring.reading.source import Source
 from scoring.refusal import Refusal

@@ -10,7 +10,8 @@ from riskboard.challenges.setup import edit_details
 from riskboard.teams import invitations, membership, oversight
 from riskboard.teams.models import Participant
 from scoring.refusal import Refusal
-from tests.cast import browser_of, person, sent_mail
+from tests.cast import PDF, as_upload, browser_of, person, sent_mail
+from tests.forms import Tab
 
 
 def leave(cast, user, by=None):
@@ -120,3 +121,78 @@ def test_an_announcement_reaches_each_participant_alone(cast):
     assert sorted(message.recipients() for message in sent_mail()) == [[cast.member.email], [cast.rival.email]]
     assert sent_mail()[0].message()["Subject"] == "[Riskboard] Trial: News Bcc: x@example.org"
     assert "<strong>Hi</strong>" in browser_of(None).get(cast.page()).content.decode()
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("می\u200cخواهیم", None),
+        ("ශ්\u200dරී ලංකා", None),
+        ("\U0001f469\u200d\u2695\ufe0f Team", None),
+        ("\u3164", "invisible"),
+        ("Riv\u200bals", "invisible"),
+        ("\u200d", "invisible"),
+        ("Cafe\u0301", "Another team"),
+        ("Riv\u200cals", "Another team"),
+        ("ＲＩＶＡＬＳ", "Another team"),
+    ],
+)
+def test_team_names_in_any_script_are_visible_and_distinct(cast, name, cause):
+    cast.form_team(person("third"), "Caf\u00e9")
+    if cause:
+        with pytest.raises(Refusal, match=cause):
+            cast.form_team(person("fourth"), name)
+    else:
+        assert cast.form_team(person("fourth"), name).name == name
+
+
+def test_a_member_who_still_waits_does_not_answer_for_a_team(cast):
+    cast.submit(cast.member)
+    edit_details(cast.challenge, cast.organiser, needs_approval=True)
+    waiting = recruit(cast, person("third"), cast.member)
+    with pytest.raises(Refusal, match="must keep a member"):
+        leave(cast, cast.member)
+    details = Tab(browser_of(cast.organiser), cast.page("organise/details/"))
+    del details.fields["needs_approval"]
+    assert "are now approved: 1" in details.send()
+    leave(cast, cast.member)
+    assert membership.team_of(cast.challenge, waiting) == cast.team
+
+
+def test_the_data_close_to_a_disqualified_team_and_to_a_member_whose_access_is_withdrawn(cast):
+    def template(user):
+        return browser_of(user).get(cast.page("final/template.csv")).status_code
+
+    mate = recruit(cast, person("third"), cast.member)
+    page = cast.page(f"organise/participants/{membership.participant_of(cast.challenge, cast.member).pk}/decline/")
+    assert page in browser_of(cast.organiser).get(cast.page("organise/participants/")).content.decode()
+    Tab(browser_of(cast.organiser), page).send(reason="Your data agreement has ended")
+    assert "data agreement has ended" in browser_of(cast.member).get(cast.page("team/")).content.decode()
+    assert (template(cast.member), template(mate), cast.team.addresses()) == (403, 200, [mate.email])
+    with pytest.raises(Refusal, match="captain"):
+        leave(cast, mate, by=cast.member)
+    oversight.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    assert template(cast.rival) == 403
+    leave(cast, cast.rival)
+    assert template(cast.rival) == 403
+
+
+def test_a_removed_member_is_told_and_is_offered_nothing_that_would_be_refused(cast):
+    mate = recruit(cast, person("third"), cast.member)
+    cast.submit(cast.member)
+    leave(cast, mate, by=cast.member)
+    page = browser_of(mate).get(cast.page("team/")).content.decode()
+    assert "Member removed you from the team Members" in page and "Create a team" not in page
+    assert sent_mail()[0].to == [mate.email]
+    files = {"result": as_upload(cast.result()), "description": as_upload(PDF)}
+    for user, cause in ((mate, "removed you"), (None, "no longer signed in")):
+        reply = browser_of(user).post(cast.page("final/submit/"), files)
+        assert reply.status_code == 403 and all(t in reply.content.decode() for t in ("Nothing was uploaded", cause))
+
+
+def test_removing_an_organiser_says_which_invitations_end(cast):
+    helper = person("helper")
+    invitations.accept(invitations.invite_organiser(cast.challenge, cast.organiser, helper.email).key, helper, False)
+    invitations.invite_organiser(cast.challenge, cast.organiser, "next@example.org")
+    address = cast.page(f"organise/organisers/{cast.challenge.organisers.get(user=helper).pk}/remove/")
+    assert "have ended too: next@example.org" in browser_of(cast.organiser).post(address, follow=True).content.decode()

@@ -10,7 +10,7 @@ from moto.server import ThreadedMotoServer
 
 from tests.cohorts import cohort
 from tests.harness.servers import free_port, wait_for
-from tests.harness.site import PARTS, SERVICES, Site, zipped
+from tests.harness.site import PARTS, PASSWORD, SERVICES, Site, zipped
 from tests.needs import ROOT, program
 
 SECRETS = {"RISKBOARD_URL": "https://challenges.example.org", "RISKBOARD_SECRET_KEY": "a", "POSTGRES_PASSWORD": "b"}
@@ -94,3 +94,31 @@ def test_workers_elsewhere_with_s3_and_smtp_and_a_backup_of_it_all(
         wait_for(restored.health)
         assert restored.leaderboard() == expected
         assert restored.http.get(f"/api/v1/submissions/{key}/result/", headers=site.as_team(1)).content == zipped(frame)
+
+
+def test_sign_up_works_while_the_mail_server_is_down_and_its_mail_waits_for_no_analysis(tmp_path):
+    endless_analysis = """
+import time
+from riskboard import cli, startup
+startup.start_django()
+from leaderboard import analysing
+analysing.analyse_next = lambda: print("analysing", flush=True) or time.sleep(600)
+cli.app(["worker", "--background"])
+"""
+    server = Controller(Mailbox(tmp_path / "inbox"), "127.0.0.1", free_port())
+    with Site(tmp_path / "site", EMAIL_URL=f"smtp://127.0.0.1:{server.port}") as site:
+        site.run("riskboard", "migrate")
+        for name, command in (("web", None), ("scheduler", None), ("background", ["python", "-c", endless_analysis])):
+            site.start(name, command)
+        wait_for(lambda: site.health() and "analysing" in site.log)
+        site.http.get("/accounts/signup/")
+        fields = {"email": "new@example.org", "password1": PASSWORD, "name": "New"}
+        fields["csrfmiddlewaretoken"] = site.http.cookies["csrftoken"]
+        assert "is on its way" in site.http.post("/accounts/signup/", data=fields, follow_redirects=True).text
+        wait_for(lambda: "was not sent" in site.log)
+        server.start()
+        try:
+            (message,) = wait_for(lambda: list(tmp_path.glob("inbox/new/*")))
+        finally:
+            server.stop()
+        assert f"{site.url}/accounts/confirm-email/" in message.read_text()

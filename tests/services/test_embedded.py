@@ -69,11 +69,8 @@ def test_submit_waits_for_the_score(site):
 
 @pytest.mark.skipif(not Path("/proc").exists(), reason="it finds the worker through /proc")
 def test_a_killed_worker_is_started_again(site):
-    children = " ".join(
-        path.read_text() for path in Path(f"/proc/{site.processes['serve'].pid}/task").glob("*/children")
-    )
-    (worker,) = (pid for pid in children.split() if Path(f"/proc/{pid}/cmdline").read_text().endswith("worker\0"))
-    os.kill(int(worker), signal.SIGKILL)
+    (worker,) = site.children("worker")
+    os.kill(worker, signal.SIGKILL)
     key = site.upload(zipped(blurred(FRAME, 5))).json()["id"]
     site.wait_until(key)
     assert key in [row["submission"] for row in site.leaderboard()]

@@ -163,7 +163,7 @@ def test_storage_that_takes_no_more(site):
     pid = site.processes["web"].pid
     for child in (site.folder / f"/proc/{pid}/task/{pid}/children").read_text().split():
         resource.prlimit(int(child), resource.RLIMIT_FSIZE, (50_000, 50_000))
-    reply = site.upload(fresh_file())
+    replies = [site.upload(data) for data in (fresh_file(), bytes(600_000))]  # the second is too large for memory
     site.kill("web")
-    assert reply.status_code == 507 and "nothing was saved" in reply.json()["errors"][0]
+    assert [(reply.status_code, "nothing was saved" in reply.text) for reply in replies] == [(507, True)] * 2
     assert (site.count(), set(site.folder.glob("data/files/*/*"))) == (before, files)

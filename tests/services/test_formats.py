@@ -115,6 +115,16 @@ def test_an_open_round_gets_a_budget_from_the_upgrade_larger_pools_and_a_secret_
     )
 
 
+def test_an_account_that_lost_its_address_has_the_one_it_asked_for(site):
+    site.sign_in("moved@example.org")
+    assert "You sign in as moved@example.org" in site.get("/accounts/email/").text
+
+
+def test_the_operator_can_remove_a_second_factor(site):
+    assert "password alone" in site.run("riskboard", "reset-two-factor", "member@example.org").stdout
+    assert site.sign_in("member@example.org").headers["Location"] == "/"
+
+
 def test_the_stored_analyses_open(site):
     site.sign_in("organiser@example.org")
     for slug, pk, name in site.contents["analyses"]:

@@ -42,3 +42,16 @@ class OutgoingMail(models.Model):
 
     def __str__(self) -> str:
         return self.subject
+
+
+class RecentPost(models.Model):
+    """A browser's latest form, and the answer that a repeat of it gets. See repeats.py."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    browser = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    location = models.TextField(blank=True)  # empty while it is being handled
+    cookies = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -1,28 +1,22 @@
-from django import forms
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from riskboard.accounts import addresses
+from riskboard.accounts.forms import AddressForm, ProfileForm, TokenForm
 from riskboard.accounts.models import User
 from riskboard.accounts.people import signed_in
 from riskboard.accounts.tokens import issue_token
 from riskboard.support.errors import Forbidden
-from riskboard.support.forms import bound
+from riskboard.support.forms import bound, refusals_on
 
-
-class ProfileForm(forms.ModelForm[User]):
-    class Meta:
-        model = User
-        fields = ["name", "affiliation"]
-
-
-class TokenForm(forms.Form):
-    name = forms.CharField(label="What it is for", max_length=60, help_text="Such as “laptop” or “cluster”.")
+NEW_TOKEN = "new_token"  # in the session, from making it to showing it
 
 
 @login_required
@@ -36,19 +30,47 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
+def address(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    form = bound(request, AddressForm, user=user)
+    if form.is_valid():
+        email = form.cleaned_data["email"]
+        with refusals_on(form, "email"):
+            if settings.HAS_MAIL:
+                addresses.send_confirmation(user, email)
+                messages.info(request, f"A link is on its way to {email}. Your address changes when you use it.")
+            else:
+                addresses.change_address(user, email)
+                messages.success(request, f"You now sign in as {email}.")
+            return redirect("account_email")
+    return render(request, "accounts/address.html", {"form": form})
+
+
+@login_required
+def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
+    email = addresses.confirmed_address(signed_in(request), key)
+    if request.method == "POST":
+        addresses.change_address(signed_in(request), email)
+        messages.success(request, f"You now sign in as {email}.")
+        return redirect("account_email")
+    return render(request, "accounts/confirm_address.html", {"email": email})
+
+
+@login_required
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    form, token = bound(request, TokenForm), None
+    form = bound(request, TokenForm, user=signed_in(request))
     if form.is_valid():
-        form, token = TokenForm(), issue_token(signed_in(request), form.cleaned_data["name"])
-    return render(request, "accounts/tokens.html", {"form": form, "token": token})
+        request.session[NEW_TOKEN] = issue_token(signed_in(request), form.cleaned_data["name"])
+        return redirect("tokens")
+    return render(request, "accounts/tokens.html", {"form": form, "token": request.session.pop(NEW_TOKEN, None)})
 
 
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    get_object_or_404(signed_in(request).tokens, pk=pk).delete()
-    messages.success(request, "The token no longer works.")
+    if signed_in(request).tokens.filter(pk=pk).delete()[0]:
+        messages.success(request, "The token no longer works.")
     return redirect("tokens")
 
 

@@ -8,7 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from riskboard.accounts.models import Viewer
-from riskboard.challenges.changes import require_organiser
+from riskboard.challenges.changes import locked, require_organiser
 from riskboard.challenges.models import Challenge, Round
 
 ABSENT = "There is no such challenge."  # nor any hint that a draft exists
@@ -39,7 +39,11 @@ def find_challenge(user: Viewer, slug: str) -> Challenge:
 
 
 def find_round(user: Viewer, slug: str, name: str) -> Round:
-    round = Round.objects.select_related("challenge", "version").filter(challenge__slug=slug, name=name).order_by()[:1]
+    round = (
+        Round.objects.select_related("challenge", "version", "previous_version")
+        .filter(challenge__slug=slug, name=name)
+        .order_by()[:1]
+    )
     if not round:
         raise Http404(ABSENT)
     require_visible(round[0].challenge, user)
@@ -62,6 +66,19 @@ def _resolving(view: View, for_organisers: bool) -> View:
 def in_challenge(view: View) -> View:
     """The view gets the challenge, or the round if the address names one."""
     return _resolving(view, for_organisers=False)
+
+
+def under_lock(view: View) -> View:
+    """A POST reads, checks and writes under the challenge's lock, so that nothing changes in between."""
+
+    @wraps(view)
+    def holding(request: HttpRequest, found: Challenge | Round, **rest: Any) -> HttpResponseBase:
+        if request.method != "POST":
+            return view(request, found, **rest)
+        with locked(found.challenge, found) if isinstance(found, Round) else locked(found):
+            return view(request, found, **rest)
+
+    return holding
 
 
 def organisers_only(view: View) -> View:

@@ -1,6 +1,6 @@
 """When a round is open."""
 
-from datetime import datetime
+from datetime import date, datetime
 
 from django.utils import timezone
 
@@ -21,12 +21,16 @@ LABELS = {
 }
 
 
-def schedule_round(round: Round, by: User | None, reason: str = "", **settings: datetime | int | None) -> None:
-    """`settings` are among the keys of LABELS."""
+def schedule_round(round: Round, by: User | None, reason: str = "", **settings: datetime | int | None) -> bool:
+    """`settings` are among the keys of LABELS. False if they change nothing."""
+    for moment in settings.values():
+        # At either end of the calendar, a moment does not exist in every time zone.
+        if isinstance(moment, datetime) and not date(1900, 1, 1) < moment.date() < date(9999, 12, 29):
+            raise Refusal(f"{moment.date()} is out of range. Check the year.")
     with organising(round.challenge, by, round):
         changes = {name: value for name, value in settings.items() if getattr(round, name) != value}
         if not changes:
-            return
+            return False
         if round.is_released:
             raise Conflict("The results are released, so the round can no longer be changed or reopened.")
         if round.has_opened and "opens_at" in changes:
@@ -40,9 +44,13 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
             setattr(round, name, value)
         if not (round.opens_at and round.closes_at and round.opens_at < round.closes_at):
             raise Refusal("The round must open before it closes.")
+        due = round.results_due_at
+        if due and due < round.closes_at and changes.keys() & {"closes_at", "results_due_at"}:
+            raise Refusal("Results cannot be due before the round closes.")
         if round.is_final and round.truth_is_public:
             raise Refusal("A final round’s truth is never public.")
         round.save(update_fields=list(changes))
+    return True
 
 
 def close_round(round: Round, by: User | None) -> None:

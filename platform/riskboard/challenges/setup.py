@@ -21,6 +21,7 @@ from riskboard.challenges.models import (
 )
 from riskboard.support import storage
 from riskboard.support.errors import Conflict, Forbidden
+from riskboard.support.tags import has_text
 from scoring.analyses.declaration import Analysis
 from scoring.kinds import KINDS
 from scoring.reading.containers import Contents
@@ -45,22 +46,29 @@ def create_challenge(challenge: Challenge, organisers: list[User], by: User | No
     return challenge
 
 
-def edit_details(challenge: Challenge, by: User | None, **details: Any) -> None:
+def edit_details(challenge: Challenge, by: User | None, **details: Any) -> bool:
+    """False if nothing changes."""
     with organising(challenge, by):
-        changed = [name.replace("_", " ") for name, value in details.items() if getattr(challenge, name) != value]
-        Challenge.objects.filter(pk=challenge.pk).update(**details)
-        if changed:
-            record(challenge, by, f"Changed: {', '.join(changed)}.")
+        changes = {name: value for name, value in details.items() if getattr(challenge, name) != value}
+        if not changes:
+            return False
+        for name in ("overview", "terms"):
+            if challenge.is_published and name in changes and not has_text(changes[name]):
+                raise Refusal(f"{name}: A published challenge needs this.")
+        Challenge.objects.filter(pk=challenge.pk).update(**changes)
+        record(challenge, by, f"Changed: {', '.join(changes).replace('_', ' ')}.")
+    return True
 
 
 def missing_to_publish(challenge: Challenge) -> list[str]:
-    ready = challenge.rounds.filter(version__isnull=False, opens_at__isnull=False).exists()
-    needs = {
-        "Write the overview.": challenge.overview,
-        "Write the terms that participants accept.": challenge.terms,
-        "Give at least one round its dates and its truth.": ready,
-    }
-    return [need for need, met in needs.items() if not met]
+    missing = []
+    if not has_text(challenge.overview):
+        missing.append("Write the overview.")
+    if not has_text(challenge.terms):
+        missing.append("Write the terms that participants accept.")
+    if not challenge.rounds.filter(version__isnull=False, opens_at__isnull=False).exists():
+        missing.append("Give at least one round its dates and its truth.")
+    return missing
 
 
 def publish_challenge(challenge: Challenge, by: User | None) -> None:

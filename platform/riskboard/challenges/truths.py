@@ -1,10 +1,11 @@
 """Truth files: taking them in, and opening them again."""
 
 import secrets
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import pandas as pd
 from django.core.files.storage import default_storage
+from django.db import transaction
 from django.db.models import Max
 
 from riskboard.accounts.models import User
@@ -40,7 +41,7 @@ def stage_truth(round: Round, by: User | None, source: Source) -> TruthFile:
         staged.save()
         record(round.challenge, by, f"Uploaded a truth file for the {round}, to be confirmed.")
     for name in (name for pair in abandoned for name in pair):
-        default_storage.delete(name)
+        transaction.on_commit(partial(default_storage.delete, name))
     return staged
 
 

@@ -40,7 +40,7 @@ for kind in (score.risk, score.detection):
 
 for command in (
     *(serving.demo, serving.serve, participating.check, participating.submit, analysing.analyse, analysing.verify),
-    *(operating.admin, operating.load, operating.backup, operating.restore),
+    *(operating.admin, operating.reset_two_factor, operating.load, operating.backup, operating.restore),
     *(operating.migrate, serving.web, serving.worker, serving.scheduler, operating.health),
 ):
     app.command()(plainly(command))

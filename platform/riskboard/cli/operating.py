@@ -41,10 +41,21 @@ def admin(
     typer.echo(f"{email} can now sign in as an administrator of the site in {data_dir.resolve()}.")
 
 
+def reset_two_factor(email: str, data_dir: DataDir = DATA_DIR) -> None:
+    """Remove an account's second factor and recovery codes, for someone who has lost both."""
+    migrate(data_dir)
+    from riskboard.accounts.models import User
+    from riskboard.accounts.people import remove_second_factor
+
+    if not (user := User.objects.filter(email=email.lower()).first()):
+        raise Refusal(f"{email} has no account.")
+    typer.echo(f"{email} now signs in with a password alone." if remove_second_factor(user) else f"{email} had none.")
+
+
 def load(file: Annotated[Path, Argument(help="The challenge, in TOML.")], data_dir: DataDir = DATA_DIR) -> None:
     """Create a challenge from a TOML file."""
     migrate(data_dir)
-    from riskboard.submissions.loading import load_challenge
+    from riskboard.organise.loading import load_challenge
 
     challenge = load_challenge(file, typer.echo)
     typer.echo(f"Loaded {challenge}{'' if challenge.is_published else ' as a draft'}: {challenge.get_absolute_url()}")

@@ -19,7 +19,6 @@ DataDir = Annotated[Path, Option(envvar="RISKBOARD_DATA_DIR", help="Holds the da
 Host = Annotated[str, Option(envvar="RISKBOARD_HOST", help="The address to listen on.")]
 Port = Annotated[int, Option(envvar="RISKBOARD_PORT")]
 DATA_DIR, LOOPBACK = Path(startup.DEFAULT_DATA_DIR), "127.0.0.1"
-WEB_THREADS = 12
 
 
 def serve(port: Port = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK) -> None:
@@ -72,15 +71,8 @@ def web(port: Port = 8000, host: Host = LOOPBACK, processes: int = 2) -> None:
     call_command("collectstatic", interactive=False, verbosity=0, ignore=["datasets", "templates", "widgetbundle.js"])
     sys.argv = [
         *("gunicorn", "riskboard.wsgi", "--preload", "--bind", f"{host}:{port}", "--log-level", "warning"),
-        *(
-            "--workers",
-            str(processes),
-            "--threads",
-            str(WEB_THREADS),
-            "--graceful-timeout",
-            "5",
-            "--no-control-socket",
-        ),
+        *("--workers", str(processes), "--worker-class", "riskboard.webserver.WaitressWorker"),
+        *("--graceful-timeout", "5", "--no-control-socket"),
     ]
     WSGIApplication().run()
 

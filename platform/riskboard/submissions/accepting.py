@@ -15,7 +15,7 @@ from riskboard.challenges import truths
 from riskboard.challenges.changes import locked, organising, record, require_organiser
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.submissions.amending import withdraw_earlier_descriptions
-from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Job, Submission
+from riskboard.submissions.models import NEWEST_FIRST, Arrival, Evaluation, Job, Submission
 from riskboard.submissions.quotas import require_quota
 from riskboard.support import storage
 from riskboard.support.errors import Forbidden
@@ -34,14 +34,16 @@ from scoring.refusal import Refusal
 ATTEMPTS_A_MINUTE = 60
 LONGEST_CHECK = timedelta(minutes=2)
 
-# The web server has many threads, so that an upload's time is taken at once. Only the checks queue.
+# Fewer than the threads for uploads, so that while others queue for a thread some wait here, with an Arrival.
 _checking = threading.Semaphore(2)
 log = logging.getLogger(__name__)
 
 
-def submit(round: Round, user: User, result: Source, description: Source, **details: Any) -> Submission:
-    """The time that counts is now, when the files have arrived, however long their checks take."""
-    received_at = timezone.now()
+def submit(
+    round: Round, user: User, result: Source, description: Source, received_at: datetime | None = None, **details: Any
+) -> Submission:
+    """The time that counts is when the files had arrived (by default now), however long their checks take."""
+    received_at = received_at or timezone.now()
     count_attempt("uploads", user.pk, ATTEMPTS_A_MINUTE, 60)
     team = team_of(round.challenge, user)
     hashes = sha256(result.data), sha256(description.data)
@@ -93,8 +95,12 @@ def _check_files(round: Round, version: RoundVersion, result: Source, descriptio
 
 
 def is_checking(round: Round) -> bool:
-    """An arrival outlives a web process that is killed, so an old one no longer counts."""
-    return round.arrivals.filter(at__gt=timezone.now() - LONGEST_CHECK).exists()
+    """An upload that made the deadline may be queueing behind one to any round, so all those from before it count.
+
+    An arrival outlives a web process that is killed, so an old one no longer does.
+    """
+    recent = Arrival.objects.filter(at__gt=timezone.now() - LONGEST_CHECK)
+    return round.closes_at is not None and recent.filter(at__lt=round.closes_at).exists()
 
 
 def add_reference(round: Round, by: User | None, name: str, result: Source) -> Submission:

@@ -13,7 +13,7 @@ from riskboard.challenges.changes import locked, organising, record
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.submissions import jobs
 from riskboard.submissions.amending import tell_team
-from riskboard.submissions.models import Evaluation, Job, Submission
+from riskboard.submissions.models import UNFINISHED, Evaluation, Job, Submission
 from riskboard.support import storage
 from riskboard.support.waking import SCORING, wake
 from scoring.carrying import Unfit, carry_over
@@ -88,16 +88,25 @@ def _conclude(evaluation: Evaluation, state: Job.State, **results: object) -> No
     with locked(round.challenge):
         if not jobs.finish(evaluation, state, **results):
             return
-        round.touch()
+        _show_progress(round)
         if state == Job.State.UNFIT and round.submissions.counted().contains(submission):
             tell_team(submission, f"{results['problem']} {UPLOAD_AGAIN}")
     log.info("Finished %s, %s", evaluation, evaluation.version)
+
+
+def _show_progress(round: Round) -> None:
+    """A leaderboard changes to a new version only once all that counts has been scored under it."""
+    round.touch()
+    rescoring = Round.objects.filter(pk=round.pk, previous_version__isnull=False)
+    waiting = Evaluation.objects.filter(version=OuterRef("version"), state__in=UNFINISHED)
+    rescoring.exclude(Exists(waiting.filter(submission__in=round.submissions.counted()))).update(previous_version=None)
 
 
 def _report_failure(evaluation: Evaluation) -> None:
     challenge = evaluation.submission.round.challenge
     with locked(challenge):
         if jobs.give_up(evaluation):
+            _show_progress(evaluation.submission.round)
             text = f"Scoring {evaluation} failed {jobs.MOST_ATTEMPTS} times."
             record(challenge, None, text)
             path = reverse("all_submissions", args=evaluation.submission.round.address)
@@ -109,9 +118,10 @@ def _report_failure(evaluation: Evaluation) -> None:
             )
 
 
-def retry_failed(round: Round, by: User) -> None:
+def retry_failed(round: Round, by: User) -> int:
     with organising(round.challenge, by, round):
         failed = Evaluation.objects.filter(version=round.version, state=Job.State.FAILED)
         count = failed.update(state=Job.State.QUEUED, attempts=0, problem="")
         record(round.challenge, by, f"Retried the failed evaluations of the {round}: {count}.")
         wake(SCORING)
+    return count

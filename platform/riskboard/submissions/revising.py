@@ -8,7 +8,7 @@ from riskboard.challenges import truths
 from riskboard.challenges.changes import organising, record, record_publicly
 from riskboard.challenges.disclosure import check_downloads
 from riskboard.challenges.models import Challenge, Round, TruthFile
-from riskboard.submissions.models import UNFINISHED, Evaluation
+from riskboard.submissions.models import UNFINISHED, Evaluation, Job
 from riskboard.support.errors import Conflict
 from riskboard.support.waking import SCORING, wake
 from scoring.carrying import new_subjects
@@ -29,14 +29,15 @@ def revise(
     protocol: Protocol,
     staged: TruthFile | None = None,
     reason: str = "",
-) -> None:
-    """Both rounds share the protocol. `staged` becomes its round's truth."""
+) -> bool:
+    """Both rounds share the protocol. `staged` becomes its round's truth. False if neither changes."""
     before = _state(challenge)
     files = check_revision(challenge, protocol, staged)  # slow, so outside the lock
     with organising(challenge, by):
         if _state(challenge) != before:
             raise Conflict("Another organiser changed the protocol or a truth meanwhile. Look again.")
-        if challenge.protocol != protocol:
+        is_new_protocol = challenge.protocol.model_dump() != protocol.model_dump()
+        if is_new_protocol:
             record(challenge, by, f"Changed the protocol: {_differences(challenge.protocol, protocol)}.", reason)
             challenge.settings = protocol.model_dump(mode="json")
             challenge.save(update_fields=["settings"])
@@ -54,7 +55,8 @@ def revise(
                     f"Changed the covariates of the {round}; its outcomes and scores stand.",
                     reason,
                 )
-            round.save(update_fields=["truth", "version"])
+            round.save(update_fields=["truth", "version", "previous_version"])
+    return is_new_protocol or bool(staged)
 
 
 def check_revision(challenge: Challenge, protocol: Protocol, staged: TruthFile | None) -> dict[int, TruthFile]:
@@ -86,7 +88,7 @@ def _check_subjects(staged: TruthFile) -> None:
             raise Refusal(
                 f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes "
                 "can be inferred from scores, so the final round needs other subjects. If these are other people, "
-                "give them other ids."
+                "give them other ids. If the two truths were swapped, remove the other round’s first."
             )
 
 
@@ -133,6 +135,8 @@ def _next_version(
     text += f", before {round.version.truth.commitment}." if round.version and round.version.truth != truth else "."
     record_publicly(round, by, text, reason)
     Evaluation.objects.filter(version__round=round, state__in=UNFINISHED).delete()
+    has_scores = Evaluation.objects.filter(version=round.version, state=Job.State.DONE).exists()
+    round.previous_version = round.previous_version or (round.version if has_scores else None)
     round.version = version = round.versions.create(
         number=number,
         truth=truth,
@@ -143,3 +147,13 @@ def _next_version(
     scored = round.submissions.filter(track=Track.PRIMARY).values_list("pk", flat=True)
     Evaluation.objects.bulk_create(Evaluation(submission_id=pk, version=version) for pk in scored)
     wake(SCORING)
+
+
+def remove_truth(round: Round, by: User | None) -> None:
+    """Before a round opens nothing rests on its truth, so one that was a mistake can go."""
+    with organising(round.challenge, by, round):
+        if round.has_opened:
+            raise Conflict(f"The {round} has opened, so its truth can only be corrected.")
+        round.version = round.previous_version = round.truth = None
+        round.save(update_fields=["truth", "version", "previous_version"])
+        record(round.challenge, by, f"Removed the truth of the {round}.")

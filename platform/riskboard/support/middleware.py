@@ -2,36 +2,44 @@
 
 import errno
 import logging
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.middleware.gzip import GZipMiddleware
-from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from riskboard.support.errors import StorageFailure, TooLarge, Unavailable, status_of
+from riskboard.support.responses import RedirectAfterRefusal
+from riskboard.support.uploads import BODY_WAS_LOST, body_limit
 from scoring.refusal import Refusal
-
-View = TypeVar("View", bound=Callable[..., Any])
-
-FORM_BYTES = 1_000_000
 
 log = logging.getLogger(__name__)
 
 
-def accepts_up_to(limit: Callable[..., int]) -> Callable[[View], View]:
-    """Lets a view take files. `limit` gives their bytes, from the arguments in the address."""
-
-    def mark(view: View) -> View:
-        view.file_limit = limit  # type: ignore[attr-defined]
-        return view
-
-    return mark
+def refusal_response(request: HttpRequest, error: Exception) -> HttpResponse | None:
+    """None for an error that is neither a refusal nor an outage."""
+    if isinstance(error, OperationalError | InterfaceError):
+        log.error("The database failed", exc_info=error)
+        error = Unavailable()
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        error = StorageFailure()
+    if not isinstance(error, Refusal):
+        return None
+    status = status_of(error)
+    if request.path.startswith("/api/"):
+        return JsonResponse({"errors": error.causes}, status=status)
+    came_from = request.headers.get("Referer")
+    pressed_button = request.method == "POST" and status in (400, 403, 409)
+    if pressed_button and came_from and url_has_allowed_host_and_scheme(came_from, request.get_host()):
+        messages.error(request, " ".join(error.causes))
+        return RedirectAfterRefusal(came_from)
+    # The page's header asks the database who is signed in, which must not be tried while it is down.
+    page = render_to_string("refused.html", {"causes": error.causes}, request if status < 500 else None)
+    return HttpResponse(page, status=status)
 
 
 class Guard(MiddlewareMixin):
@@ -40,34 +48,21 @@ class Guard(MiddlewareMixin):
         if not stated.isdecimal() or int(stated) == 0:
             return None
         try:
-            limit = FORM_BYTES + (view.file_limit(**kwargs) if hasattr(view, "file_limit") else 0)
+            if request.META.get(BODY_WAS_LOST):
+                raise StorageFailure
+            limit = body_limit(view, kwargs)
             if int(stated) > limit:
                 raise TooLarge(f"The upload is too large: {int(stated):,} bytes, and the limit is {limit:,} in all.")
             if hasattr(view, "file_limit") and not getattr(view, "csrf_exempt", False):
                 request.FILES.keys()  # read here, where a full disk is caught
         except Exception as error:
-            if response := self.process_exception(request, error):
+            if response := refusal_response(request, error):
                 return response
             raise
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if isinstance(error, OperationalError | InterfaceError):
-            log.error("The database failed", exc_info=error)
-            error = Unavailable()
-        elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            error = StorageFailure()
-        if not isinstance(error, Refusal):
-            return None
-        status = status_of(error)
-        if request.path.startswith("/api/"):
-            return JsonResponse({"errors": error.causes}, status=status)
-        came_from = request.headers.get("Referer")
-        pressed_button = request.method == "POST" and status in (400, 403, 409)
-        if pressed_button and came_from and url_has_allowed_host_and_scheme(came_from, request.get_host()):
-            messages.error(request, " ".join(error.causes))
-            return redirect(came_from)
-        return HttpResponse(render_to_string("refused.html", {"causes": error.causes}), status=status)
+        return refusal_response(request, error)
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code == 404 and request.path.startswith("/api/") and not request.resolver_match:

@@ -1,6 +1,10 @@
 import io
 
-from django.http import FileResponse
+from django.http import FileResponse, HttpResponseRedirect
+
+
+class RedirectAfterRefusal(HttpResponseRedirect):
+    """Back to the page whose button was pressed. Unlike after other redirects, nothing was done."""
 
 
 def attachment(name: str, data: bytes) -> FileResponse:

@@ -3,6 +3,8 @@
 import hashlib
 import os
 import uuid
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,15 @@ def fetch(name: str) -> bytes:
     if hashlib.sha256(data).hexdigest() != sha256_of(name):
         raise Damaged(name)
     return data
+
+
+def existing(names: Iterable[str]) -> set[str]:
+    """By listing their folders, which is far quicker on S3 than asking for each."""
+    found: set[str] = set()
+    for folder in {name.partition("/")[0] for name in names}:
+        with suppress(FileNotFoundError):
+            found.update(f"{folder}/{name}" for name in default_storage.listdir(folder)[1])
+    return found
 
 
 def probe() -> None:

@@ -1,14 +1,17 @@
 """Filters and tags that every template has."""
 
 from datetime import UTC, datetime
+from typing import Any
 
 import nh3
 from django import template
 from django.conf import settings
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+
+from riskboard.support.stale import SHOWN, fingerprint
 
 register = template.Library()
 _markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -17,6 +20,11 @@ _markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
 @register.filter
 def markdown(text: str) -> SafeString:
     return mark_safe(nh3.clean(_markdown.render(text)))
+
+
+def has_text(source: str) -> bool:
+    """Whether Markdown gives a reader any words."""
+    return bool(strip_tags(markdown(source)).strip())
 
 
 @register.filter
@@ -37,22 +45,29 @@ def thousands(number: int) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def nav_link(context: template.Context, label: str, page: str, *args: object, within: bool = False) -> SafeString:
-    """Marked as current on its own page or, with `within`, on any page below it."""
+def nav_link(
+    context: template.Context, label: str, page: str, *args: object, within: bool = False, release: int | None = None
+) -> SafeString:
+    """Marked as current on its own page or, with `within`, on any page below it. It stays with a release on view."""
     url, here = reverse(page, args=args), context["request"].path
     current = ' aria-current="page"' if here == url or (within and here.startswith(url)) else ""
-    return format_html('<a href="{}"{}>{}</a>', url, mark_safe(current), label)
+    return format_html(
+        '<a href="{}"{}>{}</a>', f"{url}?release={release}" if release else url, mark_safe(current), label
+    )
 
 
 @register.simple_tag(takes_context=True)
-def post_button(context: template.Context, label: str, page: str, *args: object, **options: str) -> SafeString:
-    """A form of one button. Options: style, the button's name, and a question to confirm first."""
+def post_button(context: template.Context, label: str, page: str, *args: object, **options: Any) -> SafeString:
+    """A form of one button. Options: style, the button's name, a question to confirm first, and what it is `about`."""
     return format_html(
         '<form method="post" action="{}" class="inline" data-confirm="{}">'
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><button class="{}" name="{}">{}</button></form>',
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="{}" value="{}">'
+        '<button class="{}" name="{}">{}</button></form>',
         reverse(page, args=args),
         options.get("confirm", ""),
         context["csrf_token"],
+        SHOWN,
+        fingerprint(options["about"]) if "about" in options else "",
         options.get("style", "plain"),
         options.get("name", "button"),
         label,

@@ -16,6 +16,11 @@ from scoring.refusal import Refusal
 
 class TermsSerializer(Plain):
     accept_terms = serializers.BooleanField(default=False)
+    terms = serializers.CharField(
+        default=None,
+        trim_whitespace=False,
+        help_text="The text that you read: 409 if it has changed.",
+    )
 
 
 class MemberSerializer(serializers.ModelSerializer[Participant]):
@@ -58,9 +63,10 @@ def _challenge(request: Request, slug: str) -> Challenge:
 @api_view(["POST"])
 def join(request: Request, slug: str) -> Response:
     challenge = _challenge(request, slug)
-    if not validated(TermsSerializer, request)["accept_terms"]:
+    given = validated(TermsSerializer, request)
+    if not given["accept_terms"]:
         raise Refusal("Read the challenge’s terms, and send accept_terms=true.")
-    return Response(MemberSerializer(membership.join(challenge, signed_in(request))).data)
+    return Response(MemberSerializer(membership.join(challenge, signed_in(request), given["terms"])).data)
 
 
 @extend_schema(request=TeamSerializer, responses=TeamSerializer)
@@ -101,7 +107,8 @@ def withdraw(request: Request, slug: str, pk: int) -> Response:
 @extend_schema(request=TermsSerializer, responses={204: None})
 @api_view(["POST"])
 def accept(request: Request, key: str) -> Response:
-    invitations.accept(key, signed_in(request), validated(TermsSerializer, request)["accept_terms"])
+    given = validated(TermsSerializer, request)
+    invitations.accept(key, signed_in(request), given["accept_terms"], given["terms"])
     return Response(status=204)
 
 

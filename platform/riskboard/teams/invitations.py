@@ -52,7 +52,7 @@ def withdraw(challenge: Challenge, by: User, pk: int) -> None:
     get_object_or_404(challenge.invitations, pk=pk, team=team).delete()
 
 
-def accept(key: str, user: User, accepts_terms: bool) -> Invitation:
+def accept(key: str, user: User, accepts_terms: bool, terms: str | None = None) -> Invitation:
     challenge = get_object_or_404(current(), key=key).challenge
     with locked(challenge):
         invitation = get_object_or_404(current(), key=key)
@@ -62,7 +62,7 @@ def accept(key: str, user: User, accepts_terms: bool) -> Invitation:
             participant = membership.participant_of(challenge, user)
             if not participant and not accepts_terms:
                 raise Conflict("Accept the challenge’s terms to join.")
-            membership.enter(invitation.team, participant or membership.join(challenge, user))
+            membership.enter(invitation.team, participant or membership.join(challenge, user, terms))
         else:
             _become_organiser(challenge, user)
         if invitation.email:

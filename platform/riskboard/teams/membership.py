@@ -9,7 +9,10 @@ from riskboard.challenges.changes import locked, record
 from riskboard.challenges.models import Challenge
 from riskboard.support.errors import Conflict, Forbidden
 from riskboard.teams.models import Participant, Team
+from riskboard.teams.names import cleaned_name, likeness
 from scoring.refusal import Refusal
+
+NEW_TERMS = "The terms have changed since you opened them. Read them again."
 
 
 def participant_of(challenge: Challenge, user: Viewer) -> Participant | None:
@@ -23,15 +26,17 @@ def approved_participant(challenge: Challenge, user: Viewer) -> Participant:
     if not participant:
         raise Forbidden("Join the challenge first. Its organisers cannot.")
     if not participant.is_approved:
-        raise Forbidden("The organisers have not approved your request to join.")
+        raise Forbidden(participant.notice or "The organisers have not approved your request to join.")
     return participant
 
 
 def team_of(challenge: Challenge, user: Viewer) -> Team:
-    team = approved_participant(challenge, user).team
-    if not team:
+    participant = approved_participant(challenge, user)
+    if not participant.team and (participant.notice or participant.tied_to):
+        raise Forbidden(participant.notice or f"You have left the team {participant.tied_to}.")
+    if not participant.team:
         raise Forbidden("Create or join a team first. A team of one is fine.")
-    return team
+    return participant.team
 
 
 def require_good_standing(team: Team) -> None:
@@ -47,9 +52,11 @@ def require_insider(challenge: Challenge, user: Viewer) -> None:
             require_good_standing(team)
 
 
-def join(challenge: Challenge, user: User) -> Participant:
-    """Records that they accept the terms as these now stand."""
+def join(challenge: Challenge, user: User, terms: str | None = None) -> Participant:
+    """Records that they accept the terms as these now stand, which must be the `terms` that they read, if given."""
     with locked(challenge):
+        if terms not in (None, challenge.terms):
+            raise Conflict(NEW_TERMS)
         if challenge.organisers.filter(user=user).exists():
             raise Forbidden("Those who organise a challenge, or once did, cannot compete in it.")
         state = Participant.State.WAITING if challenge.needs_approval else Participant.State.APPROVED
@@ -66,12 +73,10 @@ def join(challenge: Challenge, user: User) -> Participant:
 
 
 def create_team(challenge: Challenge, user: User, name: str) -> Team:
-    name = " ".join(name.split())
-    if not name.isprintable():
-        raise Refusal("The name holds an invisible character. Type it again.")
+    name = cleaned_name(name)
     with locked(challenge):
         participant = approved_participant(challenge, user)
-        if name.casefold() in {taken.casefold() for taken in challenge.teams.values_list("name", flat=True)}:
+        if likeness(name) in map(likeness, challenge.teams.values_list("name", flat=True)):
             raise Refusal("Another team has that name.")
         team = challenge.teams.create(name=name)
         enter(team, participant)
@@ -85,6 +90,7 @@ def enter(team: Team, participant: Participant) -> None:
     if participant.tied_to and participant.tied_to != team:
         raise Conflict(f"You were in {participant.tied_to} when it had submitted, so you cannot move to another team.")
     participant.team, participant.in_team_since = team, timezone.now()
+    participant.notice = "" if participant.is_approved else participant.notice
     participant.save()
     record(team.challenge, participant.user, f"Entered the team {team}.")
 
@@ -98,13 +104,17 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         team = own.team
         roll = team.roll()
         member = next((each for each in roll if each.pk == member_id), None)
-        if not member or own not in (member, roll[0]):
+        if not member or not (own == member or (own == roll[0] and own.is_approved)):
             raise Forbidden("Only a team’s captain can remove its members.")
-        if len(roll) == 1 and team.has_submitted:
-            raise Conflict("A team that has submitted must keep a member, who answers for its entries.")
+        if team.has_submitted and [each for each in roll if each.is_approved] == [member]:
+            raise Conflict("A team that has submitted must keep a member who is approved, and answers for its entries.")
+        if member != own:
+            told = f"{by} removed you from the team {team}."
+            member.notice = told if member.is_approved else member.notice
+            mail.post([member.user.email], f"Your team in {challenge}", told, reverse("team", args=[challenge.slug]))
         member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
         member.save()
         team.invitations.all().delete()  # they may have kept a link
-        record(challenge, by, f"{member} left the team {team}.")
+        record(challenge, by, f"{member} {'left' if member == own else 'was removed from'} the team {team}.")
         if len(roll) == 1 and not member.tied_to and not challenge.participants.filter(tied_to=team).exists():
             team.delete()

@@ -25,11 +25,12 @@ class Team(models.Model):
         return self.name
 
     def roll(self) -> list["Participant"]:
-        """The longest-standing member comes first, and is the captain."""
-        return list(self.members.select_related("user").order_by("in_team_since", "pk"))
+        """The longest-standing approved member comes first, and is the captain."""
+        members = self.members.select_related("user").order_by("in_team_since", "pk")
+        return sorted(members, key=lambda member: not member.is_approved)
 
     def addresses(self) -> list[str]:
-        return [member.user.email for member in self.roll()]
+        return [member.user.email for member in self.roll() if member.is_approved]
 
 
 class Participant(models.Model):
@@ -43,6 +44,7 @@ class Participant(models.Model):
     accepted_terms = models.TextField()  # as they then stood
     joined_at = models.DateTimeField(default=timezone.now)
     state = models.CharField(max_length=10, choices=State)
+    notice = models.TextField(blank=True)  # why they were declined or lost their team; a site may send no mail
     team = models.ForeignKey(Team, models.SET_NULL, null=True, related_name="members")
     in_team_since = models.DateTimeField(null=True)
     # A team that had submitted when they left it: the only one that they may enter again.

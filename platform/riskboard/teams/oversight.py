@@ -5,25 +5,36 @@ from django.urls import reverse
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges.changes import organising, record, record_publicly
-from riskboard.challenges.models import Announcement, Organiser
+from riskboard.challenges.models import Announcement, Challenge, Organiser
 from riskboard.challenges.setup import save_content
 from riskboard.support.errors import Conflict
 from riskboard.teams.models import Participant, Team
 
 
 def decide_on(participant: Participant, by: User, approved: bool, reason: str = "") -> None:
-    challenge = participant.challenge
+    """Someone whose access is withdrawn stays on their team's list, and can do nothing in it."""
+    challenge, had_access = participant.challenge, participant.is_approved
     with organising(challenge, by):
         participant.state = Participant.State.APPROVED if approved else Participant.State.DECLINED
-        participant.save(update_fields=["state"])
-        record(challenge, by, f"{participant.state.capitalize()} {participant.user.email}.", reason)
-        body = f"The organisers have {participant.state} your request to join. {reason}"
-        mail.post(
-            [participant.user.email],
-            f"Your request to join {challenge}",
-            body,
-            reverse("team", args=[challenge.slug]),
+        decision = (
+            "withdrawn your access" if had_access and not approved else f"{participant.state} your request to join"
         )
+        told = f"The organisers have {decision}{f': {reason}' if reason else '.'}"
+        participant.notice = "" if approved else told
+        participant.save(update_fields=["state", "notice"])
+        if had_access and not approved and participant.team:
+            participant.team.invitations.all().delete()  # they may have kept a link
+        record(challenge, by, f"{participant.state.capitalize()} {participant.user.email}.", reason)
+        mail.post([participant.user.email], f"Your place in {challenge}", told, reverse("team", args=[challenge.slug]))
+
+
+def approve_all_waiting(challenge: Challenge, by: User) -> int:
+    """For when approval is switched off."""
+    with organising(challenge, by):
+        waiting = list(challenge.participants.filter(state=Participant.State.WAITING).select_related("user"))
+        for participant in waiting:
+            decide_on(participant, by, approved=True)
+    return len(waiting)
 
 
 def judge_team(team: Team, by: User, disqualified: bool, reason: str) -> None:
@@ -53,12 +64,16 @@ def announce(announcement: Announcement, by: User) -> None:
         mail.post(readers, f"{challenge}: {announcement}", announcement.body, challenge.get_absolute_url())
 
 
-def remove_organiser(organiser: Organiser, by: User) -> None:
+def remove_organiser(organiser: Organiser, by: User) -> list[str]:
+    """Gives the addresses whose invitations to organise end with it: they saw the links, and could come back by one."""
     challenge = organiser.challenge
     with organising(challenge, by):
         if not challenge.organisers.filter(is_active=True).exclude(pk=organiser.pk).exists():
             raise Conflict("A challenge needs at least one organiser.")
         organiser.is_active = False
         organiser.save()
-        challenge.invitations.filter(team=None).delete()  # or they could let themselves back in
-        record(challenge, by, f"Removed the organiser {organiser.user.email}.")
+        invited = list(challenge.invitations.filter(team=None).values_list("email", flat=True))
+        challenge.invitations.filter(team=None).delete()
+        ended = f" The invitations to {', '.join(invited)} ended with it." if invited else ""
+        record(challenge, by, f"Removed the organiser {organiser.user.email}.{ended}")
+    return invited

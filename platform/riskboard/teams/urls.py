@@ -1,9 +1,9 @@
 from django.urls import path
 
-from riskboard.challenges.urls import API_CHALLENGE, CHALLENGE, ORGANISE
+from riskboard.challenges.urls import API_CHALLENGE, CHALLENGE
 from riskboard.support.serializers import with_token
 from riskboard.teams import api
-from riskboard.teams.views import organising, taking_part
+from riskboard.teams.views import taking_part
 
 urlpatterns = [
     path(f"{CHALLENGE}join/", taking_part.join, name="join"),
@@ -16,24 +16,6 @@ urlpatterns = [
     ),
     path(f"{CHALLENGE}downloads/<int:pk>/", taking_part.download, name="download"),
     path("invitations/<slug:key>/", taking_part.invitation, name="invitation"),
-    path(f"{ORGANISE}participants/", organising.participants, name="participants"),
-    path(f"{ORGANISE}participants/<int:pk>/approve/", organising.approve, name="approve"),
-    path(f"{ORGANISE}participants/<int:pk>/decline/", organising.decline, name="decline"),
-    path(
-        f"{ORGANISE}teams/<int:pk>/disqualify/",
-        organising.judge_team,
-        {"disqualified": True},
-        name="disqualify",
-    ),
-    path(
-        f"{ORGANISE}teams/<int:pk>/reinstate/",
-        organising.judge_team,
-        {"disqualified": False},
-        name="reinstate",
-    ),
-    path(f"{ORGANISE}announcements/new/", organising.announce, name="announce"),
-    path(f"{ORGANISE}organisers/", organising.organisers, name="organisers"),
-    path(f"{ORGANISE}organisers/<int:pk>/remove/", organising.remove_organiser, name="remove_organiser"),
     path(f"{API_CHALLENGE}join/", api.join),
     path(f"{API_CHALLENGE}team/", api.team),
     path(f"{API_CHALLENGE}team/members/<int:pk>/", api.member),

@@ -25,6 +25,8 @@ class Round(models.Model):
     budget_starts_at = models.DateTimeField(null=True)  # empty: every upload counts towards it
     truth_is_public = models.BooleanField(default=False)
     version = models.ForeignKey("RoundVersion", models.PROTECT, null=True, related_name="+")
+    # While the uploads are scored again: the version that the leaderboard still shows.
+    previous_version = models.ForeignKey("RoundVersion", models.PROTECT, null=True, related_name="+")
     # The version's truth, or a later file with the same outcomes and other covariates.
     truth = models.ForeignKey("TruthFile", models.PROTECT, null=True, related_name="+")
     is_released = models.BooleanField(default=False)
@@ -79,6 +81,9 @@ class Round(models.Model):
 
     def sibling(self) -> "Round":
         return self.challenge.rounds.select_related("truth").exclude(pk=self.pk).get()
+
+    def unconfirmed_truth(self) -> "TruthFile | None":
+        return self.truth_files.filter(confirmed_at=None).first()
 
     def touch(self) -> None:
         Round.objects.filter(pk=self.pk).update(revision=F("revision") + 1)

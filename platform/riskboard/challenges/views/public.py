@@ -1,7 +1,5 @@
 """What anyone can read about a challenge."""
 
-import shlex
-
 from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
@@ -10,8 +8,6 @@ from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Challenge, Round
 from riskboard.support import storage
 from riskboard.support.responses import attachment
-from scoring.metrics import METRICS
-from scoring.report import SCORING_VERSION
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -29,19 +25,6 @@ def overview(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 def page(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
     context = {"challenge": challenge, "page": get_object_or_404(challenge.pages, pk=pk)}
     return render(request, "challenges/page.html", context)
-
-
-@in_challenge
-def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    protocol = challenge.protocol.with_seed(None)
-    context = {
-        "challenge": challenge,
-        "protocol": protocol,
-        "ranking": METRICS[protocol.rank_by],
-        "command": shlex.join(protocol.command()),
-        "scoring_version": SCORING_VERSION,
-    }
-    return render(request, "challenges/evaluation.html", context)
 
 
 @in_challenge

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
@@ -9,6 +10,7 @@ from django.shortcuts import redirect, render
 
 from riskboard.accounts.models import User
 from riskboard.accounts.people import signed_in
+from riskboard.accounts.repeats import handles_repeats
 from riskboard.challenges import truths
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Challenge, Round
@@ -19,8 +21,8 @@ from riskboard.submissions.quotas import uploads_left
 from riskboard.submissions.standing import with_standings
 from riskboard.support.errors import Forbidden, status_of
 from riskboard.support.forms import bound, contents
-from riskboard.support.middleware import accepts_up_to
 from riskboard.support.responses import attachment
+from riskboard.support.uploads import accepts_up_to, received_at
 from riskboard.teams.membership import require_good_standing, require_insider, team_of
 from riskboard.teams.models import Team
 from scoring.checking import UploadRefusal
@@ -31,9 +33,9 @@ from scoring.refusal import Refusal
 takes_a_submission = accepts_up_to(lambda slug, name: truths.result_limit(slug) + PDF_BYTES)
 
 
-def submit_form(round: Round, user: User, fields: dict[str, Any]) -> Submission:
+def submit_form(request: HttpRequest, round: Round, fields: dict[str, Any]) -> Submission:
     files = {name: Source(*contents(fields[name])) for name in ("result", "description")}
-    return submit(round, user, **(fields | files))
+    return submit(round, signed_in(request), received_at=received_at(request), **(fields | files))
 
 
 def check_form(round: Round, user: User, fields: dict[str, Any]) -> list[str]:
@@ -47,6 +49,7 @@ def how_to_submit(request: HttpRequest, challenge: Challenge) -> HttpResponse:
         "challenge": challenge,
         "result_limit": truths.result_limit(challenge.slug),
         "pdf_limit": PDF_BYTES,
+        "site_url": settings.SITE_URL,
     }
     return render(request, "submissions/how_to.html", context)
 
@@ -59,6 +62,7 @@ def template(request: HttpRequest, round: Round) -> HttpResponseBase:
     return attachment(f"{round.challenge.slug}-{round.name}-template.csv", truths.template(round, round.truth))
 
 
+@handles_repeats
 @takes_a_submission
 @in_challenge
 def upload(request: HttpRequest, round: Round) -> HttpResponse:
@@ -76,7 +80,7 @@ def upload(request: HttpRequest, round: Round) -> HttpResponse:
     if form.is_valid():
         try:
             if not only_checks:
-                return redirect(submit_form(round, signed_in(request), form.cleaned_data))
+                return redirect(submit_form(request, round, form.cleaned_data))
             status, checked = 200, check_form(round, signed_in(request), form.cleaned_data)
         except Refusal as refusal:
             status = status_of(refusal)

@@ -3,7 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
@@ -13,6 +13,7 @@ from riskboard.challenges.models import Challenge
 from riskboard.support import storage
 from riskboard.support.forms import bound, refusals_on
 from riskboard.support.responses import attachment
+from riskboard.support.stale import notice_changes
 from riskboard.teams import invitations, membership
 
 
@@ -33,10 +34,11 @@ class InviteForm(forms.Form):
 def join(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if membership.participant_of(challenge, request.user):
         return redirect("team", challenge.slug)
-    form = bound(request, TermsForm)
+    form, terms = bound(request, TermsForm), challenge.terms
+    notice_changes(form, terms, membership.NEW_TERMS)
     if form.is_valid():
         with refusals_on(form):
-            membership.join(challenge, signed_in(request))
+            membership.join(challenge, signed_in(request), terms)
             return redirect("team", challenge.slug)
     return render(request, "teams/join.html", {"challenge": challenge, "form": form})
 
@@ -49,6 +51,7 @@ def team(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if not participant:
         return redirect("join", challenge.slug)
     form: forms.Form = bound(request, InviteForm) if participant.team else bound(request, TeamForm)
+    notice_changes(form, participant.team_id)  # or a second “Create the team” would be taken for “Invite”
     if form.is_valid():
         with refusals_on(form):
             if participant.team:
@@ -78,7 +81,10 @@ def remove_member(request: HttpRequest, challenge: Challenge, pk: int) -> HttpRe
 @in_challenge
 @require_POST
 def withdraw_invitation(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
-    invitations.withdraw(challenge, signed_in(request), pk)
+    try:
+        invitations.withdraw(challenge, signed_in(request), pk)
+    except Http404:
+        messages.info(request, "That invitation had already been used or withdrawn.")
     return redirect("organisers" if challenge.is_organised_by(request.user) else "team", challenge.slug)
 
 
@@ -90,10 +96,12 @@ def invitation(request: HttpRequest, key: str) -> HttpResponse:
     if not request.user.is_authenticated:
         return render(request, "teams/invitation.html", {"invitation": found, "redirect_field_value": request.path})
     needs_terms = bool(found.team) and not membership.participant_of(found.challenge, request.user)
-    form = bound(request, TermsForm if needs_terms else forms.Form)
+    form, terms = bound(request, TermsForm if needs_terms else forms.Form), found.challenge.terms
+    if needs_terms:
+        notice_changes(form, terms, membership.NEW_TERMS)
     if form.is_valid():
         with refusals_on(form):
-            invitations.accept(key, signed_in(request), accepts_terms=needs_terms)
+            invitations.accept(key, signed_in(request), needs_terms, terms)
             messages.success(request, "Welcome.")
             return redirect("team" if found.team else "organise", found.challenge.slug)
     return render(request, "teams/invitation.html", {"invitation": found, "form": form, "needs_terms": needs_terms})

@@ -11,11 +11,12 @@ from django.forms import BaseForm
 from pydantic import Field
 
 from riskboard.accounts.models import User
-from riskboard.challenges import forms, setup
+from riskboard.challenges import setup
 from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Challenge, Page
 from riskboard.challenges.schedule import schedule_round
 from riskboard.challenges.truths import stage_truth
+from riskboard.organise import forms
 from riskboard.submissions.accepting import add_reference
 from riskboard.submissions.revising import revise
 from scoring.analyses.plan import read_plan

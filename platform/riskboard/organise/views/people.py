@@ -1,36 +1,20 @@
-"""Organisers' pages about people."""
+"""Participants, teams and co-organisers."""
 
-from django import forms
+from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from riskboard.accounts.people import signed_in
-from riskboard.challenges.access import organisers_only
-from riskboard.challenges.models import Announcement, Challenge
-from riskboard.challenges.views.organising import form_page, saved
-from riskboard.support.forms import bound, reason_field
+from riskboard.challenges.access import organisers_only, under_lock
+from riskboard.challenges.models import Challenge
+from riskboard.organise.forms import OrganiserForm, ReasonForm
+from riskboard.organise.pages import form_page, saved
+from riskboard.support.forms import bound
+from riskboard.support.stale import notice_changes, require_as_shown
 from riskboard.teams import invitations, oversight
 from riskboard.teams.models import Participant
-
-
-class AnnouncementForm(forms.ModelForm[Announcement]):
-    class Meta:
-        model = Announcement
-        fields = ["title", "body"]
-
-
-class OrganiserForm(forms.Form):
-    email = forms.EmailField(help_text="They will see the truth and the sealed scores, and can never compete.")
-
-
-class JudgementForm(forms.Form):
-    reason = reason_field("The team is told. If it has submitted, the reason is also public.")
-
-
-class DeclineForm(forms.Form):
-    reason = reason_field("It is sent to them.")
 
 
 @organisers_only
@@ -47,39 +31,48 @@ def participants(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 @organisers_only
 @require_POST
+@under_lock
 def approve(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
-    oversight.decide_on(get_object_or_404(challenge.participants, pk=pk), signed_in(request), approved=True)
+    participant = get_object_or_404(challenge.participants, pk=pk)
+    if not participant.is_approved:
+        require_as_shown(request, participant.state)
+        oversight.decide_on(participant, signed_in(request), approved=True)
     return redirect("participants", challenge.slug)
 
 
 @organisers_only
+@under_lock
 def decline(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
-    participant, form = get_object_or_404(challenge.participants, pk=pk), bound(request, DeclineForm)
+    participant = get_object_or_404(challenge.participants, pk=pk)
+    if participant.state == Participant.State.DECLINED:
+        messages.info(request, f"{participant} had already been declined.")
+        return redirect("participants", challenge.slug)
+    form = bound(request, ReasonForm, who_reads_it="They see it.")
+    notice_changes(form, participant.state)
     if form.is_valid():
         oversight.decide_on(participant, signed_in(request), False, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
-    return form_page(request, challenge, form, f"Decline {participant}")
+    if not participant.is_approved:
+        return form_page(request, challenge, form, f"Decline {participant}")
+    lead = "They lose the data and cannot upload. Any team of theirs keeps its entries, and loses its open invitations."
+    return form_page(request, challenge, form, f"Withdraw the access of {participant}", lead)
 
 
 @organisers_only
+@under_lock
 def judge_team(request: HttpRequest, challenge: Challenge, pk: int, disqualified: bool) -> HttpResponse:
-    team, form = get_object_or_404(challenge.teams, pk=pk), bound(request, JudgementForm)
+    team = get_object_or_404(challenge.teams, pk=pk)
+    if bool(team.disqualified_for) == disqualified:
+        messages.info(request, f"{team} is {'already' if disqualified else 'not'} disqualified, so nothing was done.")
+        return redirect("participants", challenge.slug)
+    form = bound(request, ReasonForm, who_reads_it="The team is told. If it has submitted, the reason is also public.")
+    notice_changes(form, team.disqualified_for)
     if form.is_valid():
         oversight.judge_team(team, signed_in(request), disqualified, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
     title = f"{'Disqualify' if disqualified else 'Reinstate'} {team}"
-    return form_page(
-        request, challenge, form, title, "Results that are already released change only with a new release."
-    )
-
-
-@organisers_only
-def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form = bound(request, AnnouncementForm, instance=Announcement(challenge=challenge))
-    if form.is_valid():
-        oversight.announce(form.instance, signed_in(request))
-        return saved(request, challenge, "content")
-    return form_page(request, challenge, form, "Post an announcement", "It goes on the overview page.")
+    lead = "Results that are already released change only with a new release."
+    return form_page(request, challenge, form, title, lead)
 
 
 @organisers_only
@@ -99,6 +92,11 @@ def organisers(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 @organisers_only
 @require_POST
+@under_lock
 def remove_organiser(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
-    oversight.remove_organiser(get_object_or_404(challenge.organisers, pk=pk), signed_in(request))
+    organiser = get_object_or_404(challenge.organisers, pk=pk)
+    if organiser.is_active and (invited := oversight.remove_organiser(organiser, signed_in(request))):
+        messages.warning(
+            request, f"{organiser} knew the open links, so these invitations have ended too: {', '.join(invited)}."
+        )
     return redirect("organisers", challenge.slug) if challenge.is_organised_by(request.user) else redirect("home")

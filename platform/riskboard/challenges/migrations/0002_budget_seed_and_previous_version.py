@@ -24,6 +24,7 @@ def draw_secret_seeds(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> No
         if challenge.is_published or not challenge.settings.get("seed"):
             challenge.settings["seed"] = None
             challenge.save(update_fields=["settings"])
+    schema_editor.connection.check_constraints()  # PostgreSQL builds no index while such checks are pending
 
 
 class Migration(migrations.Migration):
@@ -32,6 +33,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField("round", "budget_starts_at", models.DateTimeField(null=True)),
         migrations.AddField("round", "total_limit", models.PositiveIntegerField(null=True)),
+        migrations.AddField(
+            "round",
+            "previous_version",
+            models.ForeignKey(null=True, on_delete=models.PROTECT, related_name="+", to="challenges.roundversion"),
+        ),
         migrations.AlterField(
             "challenge",
             "needs_approval",

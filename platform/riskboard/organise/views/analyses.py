@@ -13,10 +13,15 @@ from riskboard.accounts.people import signed_in
 from riskboard.challenges import truths
 from riskboard.challenges.access import organisers_only
 from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.setup import declare_analysis
+from riskboard.organise.pages import form_page, saved
+from riskboard.organise.protocol_forms import DeclarationForm
 from riskboard.submissions.models import UNFINISHED, Job
 from riskboard.support.errors import Conflict
+from riskboard.support.forms import bound, refusals_on
 from riskboard.support.responses import attachment
 from riskboard.support.tags import in_utc
+from scoring.analyses.declaration import Analysis
 from scoring.analyses.running import AnalysisResult
 from scoring.analyses.tidy import tidy_rows
 from scoring.diagnostics import diagnose
@@ -42,6 +47,19 @@ def _progress(run: AnalysisRun) -> dict[str, object]:
         "is_running": any(job.state in UNFINISHED for job in jobs),
         "is_outdated": is_outdated(run),
     }
+
+
+@organisers_only
+def declare(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    form = bound(request, DeclarationForm, model=Analysis, names=Analysis.fields_for(challenge.protocol))
+    if form.is_valid():
+        with refusals_on(form):
+            declare_analysis(challenge, signed_in(request), Analysis.checked(form.values()))
+            return saved(request, challenge, "analyses")
+    columns = sorted({name for round in challenge.rounds.all() if round.truth for name in round.truth.digests if name})
+    known = f" The truth has these columns: {', '.join(columns)}." if columns else ""
+    lead = f"Fill in what differs from the primary analysis.{known}"
+    return form_page(request, challenge, form, "Declare an analysis", lead)
 
 
 @organisers_only

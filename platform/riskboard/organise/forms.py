@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 from zoneinfo import available_timezones
 
@@ -8,7 +8,8 @@ from django.utils import timezone
 from django.utils.html import escape
 
 from riskboard.challenges.disclosure import columns_warning, probing_warning
-from riskboard.challenges.models import Challenge, Page, Round
+from riskboard.challenges.models import Announcement, Challenge, Page, Round
+from riskboard.challenges.schedule import LABELS
 from riskboard.support.forms import reason_field, require_confirmation
 from scoring.kinds import KINDS
 from scoring.pooling import UPLOAD_BUDGET
@@ -101,6 +102,14 @@ class ScheduleForm(forms.Form):
 
     def clean(self) -> None:
         round, budget = self._round, self.cleaned_data.get("total_limit") or UPLOAD_BUDGET
+        opens_at = self.changes().get("opens_at")
+        # In a draft, a moment earlier today is taken to mean “when I publish”.
+        if opens_at and opens_at < timezone.now() - timedelta(days=0 if round.challenge.is_published else 1):
+            warning = (
+                f"The opening time, {opens_at.day} {opens_at:%b %Y, %H:%M}, has passed. The round "
+                "opens as soon as it is published with a truth, and cannot be unopened."
+            )
+            require_confirmation(self, "opens_at_once", "Open the round at once", warning)
         stays_private = not round.is_final and not self.cleaned_data.get("truth_is_public")
         if round.truth and stays_private and (round.truth_is_public or budget > (round.upload_budget or 0)):
             warning = probing_warning(round.challenge.protocol, round.truth, budget)
@@ -118,4 +127,35 @@ class ScheduleForm(forms.Form):
             name: value.replace(second=0, microsecond=0) if isinstance(value, datetime) else value
             for name, value in self.initial.items()
         }
-        return {name: value for name, value in self.cleaned_data.items() if value != shown.get(name)}
+        given = {name: value for name, value in self.cleaned_data.items() if name in LABELS}
+        return {name: value for name, value in given.items() if value != shown[name]}
+
+
+class AnnouncementForm(forms.ModelForm[Announcement]):
+    class Meta:
+        model = Announcement
+        fields = ["title", "body"]
+
+
+class TruthForm(forms.Form):
+    truth = forms.FileField(label="Truth file (CSV)")
+
+
+class ReferenceForm(forms.Form):
+    name = forms.CharField(max_length=80, help_text="Such as “Age only”.")
+    result = forms.FileField(label="Predictions", help_text="A result.zip or a bare CSV.")
+
+
+class OrganiserForm(forms.Form):
+    email = forms.EmailField(help_text="They will see the truth and the sealed scores, and can never compete.")
+
+
+class ReasonForm(forms.Form):
+    def __init__(self, *args: Any, who_reads_it: str, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["reason"] = reason_field(who_reads_it)
+
+
+class ReleaseForm(forms.Form):
+    reason = reason_field("Why there is a new release. It is public, and the earlier one stays readable.")
+    confirmed = forms.BooleanField(label="I have checked this ranking. A release cannot be taken back.")

@@ -1,0 +1,57 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from riskboard.challenges.urls import API_ROUND, CHALLENGE
+from riskboard.organise.views import analyses, checklist, content, people, rounds, submissions, truths
+from riskboard.support.serializers import with_token
+
+of_a_round = [
+    path("dates/", rounds.dates, name="dates"),
+    path("close/", rounds.close, name="close"),
+    path("release/", rounds.release, name="release"),
+    path("export.zip", rounds.export, name="export"),
+    path("truth/", truths.truth, name="truth"),
+    path("truth/<int:pk>/", truths.confirm_truth, name="confirm_truth"),
+    path("truth/remove/", truths.remove, name="remove_truth"),
+    path("references/new/", submissions.add_reference, name="add_reference"),
+    path("submissions/", submissions.all_submissions, name="all_submissions"),
+    path("submissions/retry/", submissions.retry, name="retry"),
+    path("submissions/<uuid:key>/set-aside/", submissions.set_aside, name="set_aside"),
+    path("analyses/start/", analyses.start, name="start_analyses"),
+    path("analyses/<int:pk>/", analyses.analysis, name="analysis"),
+    path("analyses/report.html", analyses.report, name="analyses_report"),
+    path("analyses/results.csv", analyses.tidy, name="analyses_csv"),
+]
+
+of_a_challenge: list[URLPattern | URLResolver] = [
+    path("", checklist.checklist, name="organise"),
+    path("publish/", checklist.publish, name="publish"),
+    path("delete/", checklist.delete, name="delete_draft"),
+    path("log/", checklist.audit_log, name="audit_log"),
+    path("protocol/", truths.protocol, name="protocol"),
+    path("content/", content.content, name="content"),
+    path("details/", content.details, name="details"),
+    path("pages/new/", content.edit_page, name="add_page"),
+    path("pages/<int:pk>/", content.edit_page, name="edit_page"),
+    path("downloads/new/", content.add_download, name="add_download"),
+    path("announcements/new/", content.announce, name="announce"),
+    *(
+        path(f"{among}/<int:pk>/remove/", content.remove, {"among": among}, name=f"remove_{among}")
+        for among in ("pages", "downloads", "announcements", "analyses")
+    ),
+    path("analyses/", analyses.analyses, name="analyses"),
+    path("analyses/new/", analyses.declare, name="add_analysis"),
+    path("participants/", people.participants, name="participants"),
+    path("participants/<int:pk>/approve/", people.approve, name="approve"),
+    path("participants/<int:pk>/decline/", people.decline, name="decline"),
+    path("teams/<int:pk>/disqualify/", people.judge_team, {"disqualified": True}, name="disqualify"),
+    path("teams/<int:pk>/reinstate/", people.judge_team, {"disqualified": False}, name="reinstate"),
+    path("organisers/", people.organisers, name="organisers"),
+    path("organisers/<int:pk>/remove/", people.remove_organiser, name="remove_organiser"),
+    path("<round:name>/", include(of_a_round)),
+]
+
+urlpatterns = [
+    path("new-challenge/", checklist.create, name="create"),
+    path(f"{CHALLENGE}organise/", include(of_a_challenge)),
+    path(f"{API_ROUND}export/", with_token(rounds.export, "get_export")),
+]

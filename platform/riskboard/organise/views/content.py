@@ -1,0 +1,91 @@
+"""What organisers write and offer: the overview and terms, pages, downloads and announcements."""
+
+from copy import copy
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from riskboard.accounts.people import signed_in
+from riskboard.challenges import setup
+from riskboard.challenges.access import organisers_only, under_lock
+from riskboard.challenges.models import Announcement, Challenge, Page
+from riskboard.organise import forms
+from riskboard.organise.pages import form_page, saved
+from riskboard.support.forms import bound, contents, refusals_on
+from riskboard.support.stale import notice_changes, require_as_shown
+from riskboard.support.uploads import accepts_up_to
+from riskboard.teams import oversight
+from scoring.reading.limits import TRUTH_BYTES
+from scoring.reading.wording import listed
+
+
+@organisers_only
+def content(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    return render(request, "organise/content.html", {"challenge": challenge})
+
+
+@organisers_only
+@under_lock
+def details(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    form, user = bound(request, forms.DetailsForm, instance=copy(challenge)), signed_in(request)
+    notice_changes(form)
+    if form.is_valid():
+        with refusals_on(form):
+            details = {name: form.cleaned_data[name] for name in form.Meta.fields}
+            changed = setup.edit_details(challenge, user, **details)
+            if not details["needs_approval"] and (approved := oversight.approve_all_waiting(challenge, user)):
+                messages.success(request, f"Those who were waiting are now approved: {approved}.")
+            return saved(request, challenge, changed=changed)
+    return form_page(request, challenge, form, "Overview and terms")
+
+
+@organisers_only
+@under_lock
+def edit_page(request: HttpRequest, challenge: Challenge, pk: int = 0) -> HttpResponse:
+    page = challenge.pages.filter(pk=pk).first()
+    if pk and not page and request.method != "POST":
+        raise Http404
+    form = bound(request, forms.PageForm, instance=page or Page(challenge=challenge))
+    notice_changes(form, bool(page), "Someone has removed this page. Save again to add yours as a new one.")
+    if form.is_valid():
+        if form.has_changed():
+            setup.save_content(form.instance, signed_in(request))
+        return saved(request, challenge, "content", form.has_changed())
+    return form_page(request, challenge, form, "Edit the page" if pk else "Add a page")
+
+
+@accepts_up_to(lambda **address: TRUTH_BYTES)
+@organisers_only
+def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    form = bound(request, forms.DownloadForm)
+    if form.is_valid():
+        title, file, url = (form.cleaned_data[name] for name in ("title", "file", "url"))
+        with refusals_on(form):
+            unopened = setup.offer_download(challenge, signed_in(request), title, url, contents(file) if file else None)
+            if unopened:
+                messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for the final outcomes.")
+            return saved(request, challenge, "content")
+    return form_page(request, challenge, form, "Offer a download", "Only those who have joined can see it.")
+
+
+@organisers_only
+def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    form = bound(request, forms.AnnouncementForm, instance=Announcement(challenge=challenge))
+    if form.is_valid():
+        oversight.announce(form.instance, signed_in(request))
+        return saved(request, challenge, "content")
+    return form_page(request, challenge, form, "Post an announcement", "It goes on the overview page.")
+
+
+@organisers_only
+@require_POST
+@under_lock
+def remove(request: HttpRequest, challenge: Challenge, pk: int, among: str) -> HttpResponse:
+    if item := getattr(challenge, among).filter(pk=pk).first():
+        require_as_shown(request, item)
+        setup.remove_content(item, signed_in(request))
+    else:
+        messages.info(request, "It had already been removed.")
+    return redirect("analyses" if among == "analyses" else "content", challenge.slug)
