@@ -113,7 +113,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             asyncore_use_poll=True,
             channel_timeout=settings.SILENT_SECONDS,
             cleanup_interval=1,
-            recv_bytes=1 << 20,
+            recv_bytes=1 << 17,
             max_request_body_size=1 << 60,  # Request holds each address to its own limit
             clear_untrusted_proxy_headers=False,  # the settings say which proxies Django trusts
             log_socket_errors=False,

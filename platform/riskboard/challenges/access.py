@@ -39,11 +39,7 @@ def find_challenge(user: Viewer, slug: str) -> Challenge:
 
 
 def find_round(user: Viewer, slug: str, name: str) -> Round:
-    round = (
-        Round.objects.select_related("challenge", "version", "previous_version")
-        .filter(challenge__slug=slug, name=name)
-        .order_by()[:1]
-    )
+    round = Round.objects.select_related("challenge", "version").filter(challenge__slug=slug, name=name).order_by()[:1]
     if not round:
         raise Http404(ABSENT)
     require_visible(round[0].challenge, user)
