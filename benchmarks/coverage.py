@@ -7,14 +7,17 @@ from scipy.stats import mannwhitneyu
 from sklearn.linear_model import LogisticRegression
 
 from benchmarks.measuring import heading, row
-from scoring.comparison import compare
-from scoring.data import Floats, Predictions, Truth
-from scoring.engine.markers import measure_area, measure_brier
-from scoring.kinds import RiskProtocol
-from scoring.metrics import METRICS
-from scoring.ranking import stability
-from scoring.scorer import Scorer
+from scoring.arrays import Floats
+from scoring.estimators.brier import measure_brier
+from scoring.estimators.discrimination import measure_area
+from scoring.kinds.base import load_kind
+from scoring.kinds.risk.data import RiskPredictions, RiskTruth
+from scoring.kinds.risk.scorer import RiskScorer
+from scoring.kinds.risk.settings import RiskSettings
+from scoring.reports.comparison import compare
+from scoring.reports.ranking import stability
 
+RISK = load_kind("risk", {})
 POPULATION = 8_000_000
 COHORTS, SUBJECTS = 1000, 4000
 RACES, ENTRIES, RACE_SUBJECTS = 1000, 20, (2000, 300)
@@ -29,12 +32,13 @@ def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, l
     return np.minimum(cancer, death), np.where(cancer < death, 1.0, 2.0), risks
 
 
-def _censored(n: int, noises: list[float], seed: int) -> tuple[Scorer, list[Floats]]:
+def _censored(n: int, noises: list[float], seed: int) -> tuple[RiskScorer, list[Floats]]:
     time, event, risks = _simulate(n, noises, seed)
     leaves = np.random.default_rng([seed, 1]).exponential(12, n).clip(max=6)  # a third are censored within five years
     rows = pd.DataFrame(index=range(n))
-    truth = Truth(rows, np.minimum(time, leaves), (event * (time <= leaves)).astype(np.int64), np.ones(n, bool), rows)
-    return RiskProtocol.checked({"seed": seed}).prepare(truth), risks
+    outcomes = pd.DataFrame({"time": np.minimum(time, leaves), "event": (event * (time <= leaves)).astype(np.int64)})
+    truth = RiskTruth(rows, outcomes, np.ones(n, bool), rows)
+    return RiskScorer(RiskSettings.checked({"seed": seed}), RISK.all_metrics, truth), risks
 
 
 def _true_values(noises: list[float]) -> dict[str, float]:
@@ -65,9 +69,9 @@ def intervals_cover() -> None:
     covered = dict.fromkeys(true, 0)
     for seed in range(COHORTS):
         scorer, risks = _censored(SUBJECTS, noises, seed)
-        first, second = (scorer.score(Predictions({5.0: risk})) for risk in risks)
+        first, second = (scorer.score(RiskPredictions({5.0: risk})) for risk in risks)
         intervals = {key: (m["lower"], m["upper"]) for key, m in first.report["metrics"].items()}
-        gap = compare(first.draws, second.draws)[0]
+        gap = compare(RISK.rankings, first.draws, second.draws)[0]
         for key, (lower, upper) in (intervals | {"difference": (gap["lower"], gap["upper"])}).items():
             if key in true and lower is not None and upper is not None:
                 covered[key] += lower <= true[key] <= upper
@@ -88,7 +92,7 @@ def ici_covers(label: str, factor: float) -> None:
     for seed in range(COHORTS):
         scorer, _ = _censored(SUBJECTS, [], seed)
         risk = true_risk(np.random.default_rng(seed).normal(size=SUBJECTS))  # the signal is the seed's first draw
-        ici = scorer.score(Predictions({5.0: (factor * risk).clip(max=1)})).report["metrics"]["ici"]
+        ici = scorer.score(RiskPredictions({5.0: (factor * risk).clip(max=1)})).report["metrics"]["ici"]
         if ici["lower"] is not None and ici["upper"] is not None:
             covered += ici["lower"] <= true <= ici["upper"]
             reaches_zero += ici["lower"] == 0
@@ -102,7 +106,7 @@ def equals_stay_level(subjects: int) -> None:
         scorer, risks = _censored(subjects, [0.5] * ENTRIES, COHORTS + seed)
         for key, measure in measures.items():
             draws = np.array([measure(scorer.cohort, risk) for risk in risks])
-            found = stability(METRICS[key], draws, scorer.setting["cases"])
+            found = stability(RISK.metric[key], draws, scorer.setting["cases"])
             wrong[key] += not all(each and each.level_with_leader for each in found)
     heading(f"{ENTRIES} equally good entries, {RACES} cohorts of {subjects:,}", "ranking", "any told from the leader")
     for key, count in wrong.items():

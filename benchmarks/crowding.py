@@ -13,7 +13,7 @@ UPLOADS_EACH = 20
 def crowd() -> None:
     """They are copies of the one real upload, with each team's ranking metrics moved and given noise of their own."""
     from riskboard.submissions.models import Evaluation, Submission
-    from scoring.report import summarise
+    from scoring.reports.report import summarise
 
     real, random = Evaluation.objects.get(), np.random.default_rng(0)
     upload = Submission.objects.values().get()
@@ -35,7 +35,7 @@ def crowd() -> None:
             Evaluation(submission=copy, version=real.version, state=real.state, finished_at=real.finished_at, **stored)
             for copy in Submission.objects.bulk_create(copies)
         )
-    real.submission.round.touch()
+    real.submission.round.bump_revision()
 
 
 if __name__ == "__main__":

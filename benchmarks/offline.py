@@ -14,8 +14,8 @@ from riskboard import demo
 from riskboard.demo import screening
 from riskboard.demo.files import csv_file, result_zip
 from scoring.api import risk_round
-from scoring.metrics import METRICS
-from scoring.ranking import stability
+from scoring.kinds.base import load_kind
+from scoring.reports.ranking import stability
 from tests.cohorts import breasts, predictions_of, truth_of
 
 RISKBOARD = Path(sys.executable).with_name("riskboard")
@@ -31,7 +31,7 @@ def run() -> None:
         _commands(folder)
         _analyses(folder)
         draws = np.random.default_rng(0).normal(1, 0.05, (500, 1001))
-        for metric in (METRICS["tauc"], METRICS["calibration_slope"]):
+        for metric in map(load_kind("risk", {}).ranking_metric, ("tauc", "calibration_slope")):
             taken = median_seconds(partial(stability, metric, draws, 1400), 3)
             row(f"rank stability of 500 entries by {metric.label}", f"{taken:.2f} s", "")
 

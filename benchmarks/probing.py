@@ -12,12 +12,12 @@ from scipy.special import expit, logit
 from scipy.stats import hypergeom
 
 from benchmarks.measuring import heading, row
-from scoring.data import Flags, Floats, Integers, Predictions, Truth
-from scoring.engine.ordering import Ordering
-from scoring.engine.pools import pool_bounds
-from scoring.kinds import RiskProtocol
-from scoring.pooling import MOST_POOLS_LIVE, UPLOAD_BUDGET, learnable_outcomes, least_pool_size
-from scoring.publishing import publish
+from scoring.arrays import Booleans, Floats, Integers
+from scoring.estimators.ordering import Ordering
+from scoring.estimators.pools import least_pool_size, pool_bounds
+from scoring.kinds.base import load_kind
+from scoring.kinds.risk.data import RiskPredictions, RiskTruth
+from scoring.reports.disclosure import MOST_POOLS_LIVE, UPLOAD_BUDGET, learnable_outcomes
 
 # Subjects, the share of cases, and how many subjects to try decoding at once.
 COHORTS = (
@@ -27,18 +27,20 @@ COHORTS = (
     (10_000, 0.07, (1800, 1950, 2100)),
     (72_076, 0.02, (4000, 4500, 5000)),
 )
+RISK = load_kind("risk", {"replicates": 0})
 SURE = 0.999
 
 
 class Round:
     """The team's view: the published totals, and the published report of each upload."""
 
-    def __init__(self, is_case: Flags) -> None:
+    def __init__(self, is_case: Booleans) -> None:
         self.n, self.cases, self.uploads = len(is_case), int(is_case.sum()), 0
         self.least = least_pool_size(self.n, self.cases, self.n - self.cases)
         rows = pd.DataFrame(index=range(self.n))
-        truth = Truth(rows, np.where(is_case, 1.0, 6.0), is_case.astype(np.int64), np.ones(self.n, bool), rows)
-        self._scorer = RiskProtocol.checked({"replicates": 0}).prepare(truth)
+        outcomes = pd.DataFrame({"time": np.where(is_case, 1.0, 6.0), "event": is_case.astype(np.int64)})
+        truth = RiskTruth(rows, outcomes, np.ones(self.n, bool), rows)
+        self._scorer = RISK.prepare(truth)
 
     def upload(self, pools: list[Integers], untied: bool = False) -> tuple[Integers, float]:
         """The cases in each pool, and the tAUC. The decision curve has a threshold between any two of the pools."""
@@ -48,7 +50,7 @@ class Round:
         risk, step = np.empty(self.n), self._scorer.setting["max_threshold"] / 50
         for place, members in enumerate(pools):
             risk[members] = step * (2 * place + 0.5 + untied * np.arange(len(members)) / len(members))
-        report = publish(self._scorer.score_to_publish(Predictions({5.0: risk}), MOST_POOLS_LIVE).report)
+        report = RISK.publish(self._scorer.score(RiskPredictions({5.0: risk}), MOST_POOLS_LIVE).report)
         curve = report["curves"]["net_benefit"]
         threshold, benefit = (np.array(each[: 2 * len(pools) + 1 : 2]) for each in (curve["x"], curve["y"]))
         treated = (risk >= threshold[:, None]).sum(axis=1)
@@ -134,7 +136,7 @@ def _posterior(a: Floats, y: Floats, noise: Floats, binary: int, prior: float, o
     return np.asarray(belief)
 
 
-def learned(belief: Floats, is_case: Flags) -> tuple[int, int]:
+def learned(belief: Floats, is_case: Booleans) -> tuple[int, int]:
     """Outcomes that the team is sure of and has right, and the cases among them. Many wrong ones make it worthless."""
     sure = np.maximum(belief, 1 - belief) > SURE
     right = sure & ((belief > 0.5) == is_case)

@@ -3,7 +3,8 @@ from django.utils import timezone
 
 from riskboard.accounts.models import User
 from riskboard.challenges.models import Round, RoundVersion, TruthFile
-from riskboard.submissions.models import Evaluation, Job
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation
 
 
 class Release(models.Model):

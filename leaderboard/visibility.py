@@ -8,13 +8,15 @@ from django.http import Http404
 from leaderboard.models import Release
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
-from riskboard.submissions.models import Evaluation, Job
-from scoring.publishing import publish, without_seed
-from scoring.report import Report, exact
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation
+from scoring.kinds.base import AnyKind
+from scoring.reports.published import without_seed
+from scoring.reports.report import Report, exact
 
 
 @dataclass(frozen=True)
-class Sight:
+class VisibleScores:
     """A round as one audience sees it: a release, the scores as they stand, or nothing."""
 
     round: Round
@@ -33,6 +35,11 @@ class Sight:
     @property
     def version(self) -> RoundVersion | None:
         return self.release.version if self.release else self.round.previous_version or self.round.version
+
+    @property
+    def kind(self) -> AnyKind:
+        """With the protocol of these scores."""
+        return (self.version or self.round.challenge).get_kind()
 
     @property
     def is_rescoring(self) -> bool:
@@ -74,7 +81,7 @@ class Sight:
         """Whether a new release would differ from the latest. Only organisers may know."""
         if not (self.is_organiser and (latest := self.round.releases.defer("manifest").first())):
             return False
-        now, then = Sight(self.round, None, True).entries(), latest.evaluations.all()
+        now, then = VisibleScores(self.round, None, True).entries(), latest.evaluations.all()
         return set(now.values_list("pk")) != set(then.values_list("pk"))
 
     def evaluations(self) -> QuerySet[Evaluation]:
@@ -84,7 +91,7 @@ class Sight:
         if self.release:
             return self.release.evaluations.all()
         scored = Evaluation.objects.filter(version=self.version, state=Job.State.DONE)
-        return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.standing())
+        return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.eligible())
 
     def entries(self) -> QuerySet[Evaluation]:
         """Those on the leaderboard, earliest upload first."""
@@ -99,18 +106,18 @@ class Sight:
     def report(self, evaluation: Evaluation, with_curves: bool = True) -> Report:
         report = evaluation.report(with_curves)
         if not self.in_full:
-            return publish(report)
+            return self.kind.publish(report)
         return exact(report if self.shows_seed else without_seed(report))
 
 
-def sight_of(round: Round, user: Viewer, release: str = "", preview: bool = False) -> Sight:
+def visible_scores(round: Round, user: Viewer, release: str = "", preview: bool = False) -> VisibleScores:
     """The latest release unless another is named. Organisers may preview what the next would hold."""
     is_organiser = round.challenge.is_organised_by(user)
     if not round.is_released or (preview and is_organiser and not release):
-        return Sight(round, None, is_organiser)
+        return VisibleScores(round, None, is_organiser)
     releases = round.releases.defer("manifest").select_related("version")
     if release:
         releases = releases.filter(number=release if release.isdecimal() and len(release) < 9 else 0)
     if found := releases.first():
-        return Sight(round, found, is_organiser)
+        return VisibleScores(round, found, is_organiser)
     raise Http404("There is no such release.")

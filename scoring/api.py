@@ -1,6 +1,6 @@
 """Scoring from Python, on DataFrames, arrays or files. The checks and the numbers are the site's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,48 +8,44 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from scoring.comparison import Difference
-from scoring.comparison import compare as compare_draws
-from scoring.data import Predictions, Track, shared_horizons
-from scoring.kinds import DetectionProtocol, RiskProtocol
-from scoring.kinds.base import Protocol
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
-from scoring.reading.wording import in_years
+from scoring.kinds.base import AnyKind, load_kind
+from scoring.predictions import Predictions
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
 from scoring.refusal import Refusal
-from scoring.report import Result
+from scoring.reports import comparison
+from scoring.reports.report import Result
 
-Table = pd.DataFrame | Path | str
+FrameOrPath = pd.DataFrame | Path | str
 
 
-class Round:
+class PreparedRound:
     """A truth prepared for scoring. Keep it to score several entries quickly."""
 
-    def __init__(self, protocol: Protocol, truth: Table | Mapping[str, ArrayLike]) -> None:
-        self.protocol = protocol
+    def __init__(self, kind: AnyKind, truth: FrameOrPath | Mapping[str, ArrayLike]) -> None:
+        self.kind = kind
         table = pd.DataFrame(dict(truth)) if isinstance(truth, Mapping) else truth
         if isinstance(table, pd.DataFrame):
             table = _with_ids(table)
         self._table = table
-        self.truth = protocol.read_truth(_source(table, "truth"))
-        self.roster = Roster(self.truth.ids)
-        self._scorer = protocol.prepare(self.truth)
+        self.truth = kind.read_truth(_source(table, "truth"))
+        self.index = SubjectIndex(self.truth.ids)
+        self._scorer = kind.prepare(self.truth)
 
-    def score(self, predictions: Table | ArrayLike) -> Result:
+    def score(self, predictions: FrameOrPath | ArrayLike) -> Result:
         """A table or file in the challenge's format, or one value for each row of the truth table."""
-        return self.score_together([predictions])[0]
+        return next(self.score_each([self.read(predictions)]))
 
-    def score_together(self, entries: Iterable[Table | ArrayLike | Predictions]) -> list[Result]:
+    def score_together(self, entries: Iterable[FrameOrPath | ArrayLike]) -> list[Result]:
         """For entries that will stand side by side: their integrated Brier scores share one grid."""
-        read = [entry if isinstance(entry, Predictions) else self.read(entry) for entry in entries]
-        horizons = shared_horizons(read, self._scorer.setting["horizon"])
-        return [self._scorer.score(predictions, horizons) for predictions in read]
+        return list(self.score_each([self.read(entry) for entry in entries]))
 
-    def read(self, predictions: Table | ArrayLike) -> Predictions:
-        table = predictions if isinstance(predictions, pd.DataFrame | Path | str) else self._beside_ids(predictions)
-        read = self.protocol.read_predictions(_source(table, "predictions"), self.roster)
-        if self.protocol.track(read) is Track.SHORTER:
-            raise Refusal(f"The predictions give no risk at {in_years(self._scorer.setting['horizon'] or 0)}.")
+    def score_each(self, entries: list[Predictions]) -> Iterator[Result]:
+        return map(self._scorer.beside(lambda: entries).score, entries)
+
+    def read(self, predictions: FrameOrPath | ArrayLike) -> Predictions:
+        table = predictions if isinstance(predictions, FrameOrPath) else self._beside_ids(predictions)
+        read: Predictions = self.kind.read_predictions(_source(table, "predictions"), self.index)
         return read
 
     def _beside_ids(self, values: ArrayLike) -> pd.DataFrame:
@@ -60,23 +56,28 @@ class Round:
             raise Refusal(f"The predictions have shape {column.shape}; the truth has {len(self.truth):,} rows.")
         if isinstance(values, pd.Series) and not values.index.equals(self._table.index):
             raise Refusal("The Series and the truth have different indexes. Align them, or pass a table with ids.")
-        return self._table[names].assign(risk=column)  # detection's columns go by position
+        heading = self.kind.write_template(self.truth.ids[:0]).decode().strip().rpartition(",")[2]
+        return self._table[names].assign(**{heading: column})
 
 
-def risk_round(truth: Table | Mapping[str, ArrayLike], **protocol: Any) -> Round:
-    """Keywords are the protocol's fields: horizon, causes, time_unit, replicates, seed and the rest."""
-    return Round(RiskProtocol.checked(protocol), truth)
+def prepare_round(kind: str, truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
+    """For any installed kind. Keywords are the protocol's keys: replicates, seed and the kind's own."""
+    return PreparedRound(load_kind(kind, protocol), truth)
 
 
-def detection_round(truth: Table | Mapping[str, ArrayLike], **protocol: Any) -> Round:
-    return Round(DetectionProtocol.checked(protocol), truth)
+def risk_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
+    return prepare_round("risk", truth, **protocol)
 
 
-def compare(first: Result, second: Result) -> list[Difference]:
+def detection_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
+    return prepare_round("detection", truth, **protocol)
+
+
+def compare(first: Result, second: Result) -> list[comparison.Difference]:
     """first − second on each ranking metric. Both must come from the same round."""
     if first.report["setting"] != second.report["setting"]:
         raise Refusal("The two results come from different rounds, so they share no resamples.")
-    return compare_draws(first.draws, second.draws)
+    return comparison.compare(first.metrics, first.draws, second.draws)
 
 
 def _with_ids(truth: pd.DataFrame) -> pd.DataFrame:
@@ -85,5 +86,5 @@ def _with_ids(truth: pd.DataFrame) -> pd.DataFrame:
     return truth.assign(id=np.arange(len(truth))) if bare else truth
 
 
-def _source(table: Table, name: str) -> Source:
-    return Source.from_frame(table, name) if isinstance(table, pd.DataFrame) else Source.from_path(Path(table))
+def _source(table: FrameOrPath, name: str) -> InputFile:
+    return InputFile.from_frame(table, name) if isinstance(table, pd.DataFrame) else InputFile.from_path(Path(table))

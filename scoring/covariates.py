@@ -5,9 +5,10 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from scoring.data import Flags, Floats, Integers, Truth
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.reading.table import snake_case
 from scoring.refusal import Refusal
+from scoring.truth import Truth
 
 MOST_CATEGORIES = 50
 MISSING = "missing"
@@ -53,7 +54,7 @@ def categories(truth: Truth, name: str, cuts: tuple[float, ...] = ()) -> tuple[I
     return group.astype(np.int64), names
 
 
-def matching(truth: Truth, name: str, wanted: tuple[str, ...]) -> Flags:
+def matching(truth: Truth, name: str, wanted: tuple[str, ...]) -> Booleans:
     """Who has one of the wanted values. A value that nobody has is taken for a typing error."""
     group, names = categories(truth, name)
     folded = [level.casefold() for level in names]

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from scoring.carrying import rows_in
-from scoring.data import Truth
+from scoring.alignment import rows_in
+from scoring.truth import Truth
 
 RARE = 0.01
 STANDARD_ERRORS = 3.5
@@ -17,13 +17,13 @@ def shared_subjects(first: Truth, second: Truth) -> int:
     """
     rows = rows_in(second.ids, first.ids)
     in_both = rows >= 0
-    times = first.time[in_both], second.time[rows[in_both]]
-    events = first.event[in_both], second.event[rows[in_both]]
-    outcomes = [pd.MultiIndex.from_arrays(pair) for pair in zip(times, events, strict=True)]
-    if outcomes[0].equals(outcomes[1]):
-        return len(outcomes[0])
-    # Events alone too, since the times may have been rounded or counted otherwise.
-    return _beyond_chance(*outcomes) or _beyond_chance(*map(pd.Index, events))
+    ours, theirs = first.outcomes[in_both], second.outcomes.iloc[rows[in_both]]
+    whole = pd.MultiIndex.from_frame(ours), pd.MultiIndex.from_frame(theirs)
+    if whole[0].equals(whole[1]):
+        return len(ours)
+    # Codes alone too, since times and other measurements may have been rounded or counted otherwise.
+    codes = (_beyond_chance(pd.Index(ours[name]), pd.Index(theirs[name])) for name in ours.select_dtypes("integer"))
+    return _beyond_chance(*whole) or max(codes, default=0)
 
 
 def _beyond_chance(ours: pd.Index, theirs: pd.Index) -> int:

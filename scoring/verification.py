@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from scoring.carrying import carry_over
-from scoring.data import Track
-from scoring.kinds import KINDS, Protocol
-from scoring.manifest import RESULT, SALT, SEED, TEMPLATE, TRUTH, Manifest, ManifestEntry, commitment, sha256
-from scoring.metrics import DIGITS, METRICS
-from scoring.publishing import significant
-from scoring.ranking import rank
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.alignment import align_predictions
+from scoring.kinds.base import AnyKind, load_kind
+from scoring.predictions import PRIMARY_TRACK
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
 from scoring.refusal import Refusal
-from scoring.report import ENDS, SCORING_VERSION, Report
+from scoring.reports.manifest import RESULT, SALT, SEED, TEMPLATE, TRUTH, Manifest, ManifestEntry, commitment, sha256
+from scoring.reports.metrics import DIGITS
+from scoring.reports.published import significant
+from scoring.reports.ranking import rank
+from scoring.reports.report import ENDS, SCORING_VERSION, Report
 
 
 @dataclass(frozen=True)
@@ -54,35 +54,35 @@ def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verifica
             f"{SCORING_VERSION}. Install a newer one."
         )
     found = Verification()
-    protocols = {number: KINDS[manifest.kind].checked(values) for number, values in manifest.protocols.items()}
-    protocol, data = protocols[manifest.version], read(TRUTH)
-    if protocol.seed is None:
-        protocol = protocol.checked(protocol.model_dump() | {"seed": read(SEED).decode(errors="replace").strip()})
+    kinds = {number: load_kind(manifest.kind, values) for number, values in manifest.protocols.items()}
+    kind, data = kinds[manifest.version], read(TRUTH)
+    if kind.settings.seed is None:
+        kind = kind.with_settings(seed=read(SEED).decode(errors="replace").strip())
     if commitment(read(SALT).decode(errors="replace").strip(), data) != manifest.commitment:
         found.differences.append(f"{TRUTH} and {SALT} do not give the published commitment.")
-    truth = protocol.read_truth(Source(TRUTH, data))
-    scorer, reports = protocol.prepare(truth), {}
+    truth = kind.read_truth(InputFile(TRUTH, data))
+    scorer, reports = kind.prepare(truth), {}
     for entry in manifest.entries:
-        source = Source("result.zip", read(RESULT.format(entry.submission)))
+        source = InputFile("result.zip", read(RESULT.format(entry.submission)))
         if sha256(source.data) != entry.sha256:
             found.differences.append(f"{entry.team}: result.zip does not have the published SHA-256.")
         try:
-            ids = protocol.read_template(Source("template.csv", read(TEMPLATE.format(entry.checked_against))))
-            predictions = protocols[entry.checked_against].read_predictions(source, Roster(ids))
-            if protocol.track(predictions) is not Track.PRIMARY:
+            ids = kind.read_template(InputFile("template.csv", read(TEMPLATE.format(entry.checked_against))))
+            predictions = kinds[entry.checked_against].read_predictions(source, SubjectIndex(ids))
+            if kind.track(predictions) != PRIMARY_TRACK:
                 raise Refusal("Its file lacks the predictions that the release ranks.")
-            reports[entry.submission] = scorer.score(carry_over(predictions, ids, truth.ids), ()).report
+            reports[entry.submission] = scorer.score(align_predictions(predictions, ids, truth.ids)).report
         except Refusal as refusal:
             found.differences.append(f"{entry.team}: {refusal}")
         else:
-            _check_metrics(found, int(manifest.scoring_version), protocol, entry, reports[entry.submission])
+            _check_metrics(found, int(manifest.scoring_version), kind, entry, reports[entry.submission])
     if len(reports) == len(manifest.entries):
-        found.differences += _rank_differences(manifest, protocol, reports)
+        found.differences += _rank_differences(manifest, kind, reports)
     return found
 
 
-def _check_metrics(found: Verification, version: int, protocol: Protocol, entry: ManifestEntry, report: Report) -> None:
-    for key in (metric.key for metric in protocol.metrics):
+def _check_metrics(found: Verification, version: int, kind: AnyKind, entry: ManifestEntry, report: Report) -> None:
+    for key in (metric.key for metric in kind.metrics):
         stated, ends = entry.metrics.get(key, {}), set(ENDS)
         for change in REDEFINITIONS:
             if change.version > version and change.metric == key and change.applies(stated):
@@ -105,9 +105,9 @@ def _is_rounding_of(stated: float | None, exact: float | None) -> bool:
     )
 
 
-def _rank_differences(manifest: Manifest, protocol: Protocol, reports: dict[str, Report]) -> Iterator[str]:
+def _rank_differences(manifest: Manifest, kind: AnyKind, reports: dict[str, Report]) -> Iterator[str]:
     ranked = [entry for entry in manifest.entries if not entry.reference]
-    estimates = [reports[entry.submission]["metrics"][protocol.rank_by]["estimate"] for entry in ranked]
-    for index, place in rank(METRICS[protocol.rank_by], np.array(estimates, float)):
+    estimates = [reports[entry.submission]["metrics"][kind.ranking.key]["estimate"] for entry in ranked]
+    for index, place in rank(kind.ranking, np.array(estimates, float)):
         if ranked[index].rank != place:
             yield f"{ranked[index].team}: the rank is {place}, and the manifest says {ranked[index].rank}."

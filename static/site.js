@@ -61,6 +61,10 @@
     table.focus();
     target.remove();
   });
+  // A page can be replaced between the two clicks of a double click. The second would then press another button.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest("form[method=post] button")) event.preventDefault();
+  });
   document.addEventListener("submit", (event) => {
     const question = event.target.dataset.confirm;
     if (question && !confirm(question)) event.preventDefault();

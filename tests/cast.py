@@ -7,19 +7,19 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.utils import timezone
 
-from leaderboard.analysing import analyse_next
-from leaderboard.releasing import release_round
+from leaderboard.analyses import analyse_next
+from leaderboard.releases import release_round
 from riskboard.accounts import mail
-from riskboard.accounts.people import set_up_account
-from riskboard.challenges import schedule, setup
+from riskboard.accounts.users import set_up_account
+from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.truths import stage_truth
 from riskboard.demo.files import description_pdf, result_zip
-from riskboard.submissions.accepting import submit
-from riskboard.submissions.evaluating import score_next
-from riskboard.submissions.revising import revise
+from riskboard.submissions.evaluations import score_next
+from riskboard.submissions.uploads import submit
+from riskboard.submissions.versions import update_versions
 from riskboard.teams import membership
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 from tests.cohorts import blurred, breasts, cohort, predictions_of, truth_of
 
 PDF = description_pdf("Contact: a secret address")
@@ -64,20 +64,20 @@ class Cast:
         self.organiser = person("organiser", may_create_challenges=True)
         self.member, self.rival, self.visitor = person("member"), person("rival"), None
         self.outsider = person("outsider", may_create_challenges=True, is_admin=True)
-        setup.create_challenge(
+        lifecycle.create_challenge(
             Challenge(slug=f"{slug}-other", title="Other", kind=kind), [self.outsider], self.outsider
         )
 
         texts = {"title": "Trial", "overview": "About it", "terms": "Be fair", "needs_approval": False}
         self.challenge = Challenge(slug=slug, kind=kind, settings={"replicates": 100, **protocol}, **texts)
-        setup.create_challenge(self.challenge, [self.organiser], self.organiser)
+        lifecycle.create_challenge(self.challenge, [self.organiser], self.organiser)
         now = timezone.now()
         for name, frame in self.frames.items():
             self.supply_truth(name, frame)
             schedule.schedule_round(
                 self.round(name), self.organiser, opens_at=now - timedelta(1), closes_at=now + timedelta(9)
             )
-        setup.publish_challenge(self.challenge, self.organiser)
+        lifecycle.publish_challenge(self.challenge, self.organiser)
         self.team, self.rival_team = self.form_team(self.member, "Members"), self.form_team(self.rival, "Rivals")
 
     def round(self, name="final"):
@@ -89,19 +89,19 @@ class Cast:
 
     def supply_truth(self, name, frame, reason="", by=None):
         round, by = self.round(name), by or self.organiser
-        staged = stage_truth(round, by, Source.from_frame(truth_of(frame), "truth.csv"))
-        revise(round.challenge, by, round.challenge.protocol, staged, reason)
+        staged = stage_truth(round, by, InputFile.from_frame(truth_of(frame), "truth.csv"))
+        update_versions(round.challenge, by, round.challenge.get_kind(), staged, reason)
 
     def protocol(self, name="final"):
-        return self.round(name).version.seeded_protocol
+        return self.round(name).version.get_seeded_kind()
 
     def change_protocol(self, reason="A correction", **changes):
         challenge = self.round().challenge
-        revise(challenge, self.organiser, challenge.protocol.model_copy(update=changes), reason=reason)
+        update_versions(challenge, self.organiser, challenge.get_kind().with_settings(**changes), reason=reason)
 
     def result(self, name="final", noise=0.0, table=None):
         table = predictions_of(blurred(self.frames[name], noise)) if table is None else table
-        return result_zip(table, self.challenge.protocol.prediction_file)
+        return result_zip(table, self.challenge.get_kind().prediction_file)
 
     def submit(self, user, name="final", noise=0.0, table=None, **details):
         return submit(self.round(name), user, self.result(name, noise, table), PDF, **details)

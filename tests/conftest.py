@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.cache import caches
 from hypothesis import settings as hypothesis_settings
 
-from riskboard.submissions import jobs
+from riskboard.jobs import leases
 from tests.cast import Cast
 from tests.harness.servers import Postgres, Redis
 
@@ -42,13 +42,13 @@ def django_db_modify_db_settings(request):
 @pytest.fixture(autouse=True)
 def no_lease_renewal(monkeypatch):
     """The renewing thread has a connection of its own, which would wait for the test's open transaction."""
-    monkeypatch.setattr(jobs, "RENEW_SECONDS", 3600)
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 3600)
 
 
 @pytest.fixture
-def empty_caches():
-    for name in settings.CACHES:
-        caches[name].clear()
+def empty_caches(db):
+    for cache in caches.all():
+        cache.clear()
 
 
 @pytest.fixture

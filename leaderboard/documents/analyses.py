@@ -5,12 +5,11 @@ from typing import Any
 
 from leaderboard.documents.rendering import document, fragment
 from leaderboard.figures.chart import Chart, Series
+from leaderboard.figures.comparisons import censoring, forest
 from leaderboard.figures.curves import curve_charts
-from leaderboard.figures.standing import censoring, forest
-from scoring.analyses.running import AnalysisResult
-from scoring.diagnostics import Diagnostics
-from scoring.kinds import Protocol
-from scoring.metrics import METRICS
+from scoring.analyses.diagnostics import Diagnostics
+from scoring.analyses.results import AnalysisResult
+from scoring.kinds.base import AnyKind
 
 MOST_OVERLAID = 10
 
@@ -18,14 +17,14 @@ MOST_OVERLAID = 10
 def analyses_document(
     title: str,
     note: str,
-    protocol: Protocol,
+    kind: AnyKind,
     truth: Diagnostics,
     results: Sequence[AnalysisResult],
     names: Sequence[str],
 ) -> str:
-    sections = [analysis_section(protocol, result, names) for result in results]
+    sections = [analysis_section(kind, result, names) for result in results]
     parts = {"truth": diagnostics_section(truth), "results": results, "sections": sections}
-    return document(title, fragment("analyses.html", title=title, note=note, protocol=protocol, **parts))
+    return document(title, fragment("analyses.html", title=title, note=note, kind=kind, **parts))
 
 
 def diagnostics_section(truth: Diagnostics) -> str:
@@ -33,7 +32,7 @@ def diagnostics_section(truth: Diagnostics) -> str:
     return fragment("diagnostics.html", truth=truth, charts=charts)
 
 
-def analysis_section(protocol: Protocol, result: AnalysisResult, names: Sequence[str]) -> str:
+def analysis_section(kind: AnyKind, result: AnalysisResult, names: Sequence[str]) -> str:
     """`names` are all the entries', whose order gives each its colour in every analysis."""
     groups: list[dict[str, Any]] = []
     for group in result["groups"]:
@@ -41,17 +40,17 @@ def analysis_section(protocol: Protocol, result: AnalysisResult, names: Sequence
             Series(f"{'Post hoc: ' * entry['post_hoc']}{entry['name']}", entry["report"], names.index(entry["name"]))
             for entry in group["entries"]
         ]
-        groups.append({**group, "series": series, "charts": curve_charts(protocol, series[:MOST_OVERLAID])})
-    return fragment("analysis.html", result=result, groups=groups, forests=_forests(protocol, groups))
+        groups.append({**group, "series": series, "charts": curve_charts(kind, series[:MOST_OVERLAID])})
+    return fragment("analysis.html", kind=kind, result=result, groups=groups, forests=_forests(kind, groups))
 
 
-def _forests(protocol: Protocol, groups: list[dict[str, Any]]) -> list[Chart]:
+def _forests(kind: AnyKind, groups: list[dict[str, Any]]) -> list[Chart]:
     """An entry's subgroups stand together."""
     rows = [(entry, group["name"]) for group in groups for entry in group["series"]]
-    best_first = list(dict.fromkeys(entry.look for entry, _ in rows))
-    rows.sort(key=lambda row: best_first.index(row[0].look))
+    best_first = list(dict.fromkeys(entry.style for entry, _ in rows))
+    rows.sort(key=lambda row: best_first.index(row[0].style))
     charts = []
-    for key in protocol.tradeoff:
+    for key in kind.tradeoff:
         if having := [(entry, group) for entry, group in rows if key in entry.report["metrics"]]:
-            charts.append(forest(METRICS[key], [entry for entry, _ in having], [group for _, group in having]))
+            charts.append(forest(kind.metric[key], [entry for entry, _ in having], [group for _, group in having]))
     return charts

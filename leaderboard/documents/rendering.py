@@ -9,10 +9,9 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from leaderboard.figures.chart import Chart
-from scoring import display
-from scoring.metrics import METRICS
 from scoring.reading.wording import in_years
-from scoring.report import FORMAT, SCORING_VERSION
+from scoring.reports import display
+from scoring.reports.report import FORMAT, SCORING_VERSION
 
 ASSETS = files("riskboard")
 
@@ -34,7 +33,7 @@ def _shortened(value: Any) -> Any:
 def _environment() -> Environment:
     loader = FileSystemLoader(str(ASSETS / "templates" / "documents"))
     environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
-    environment.globals |= {"METRICS": METRICS, "FORMAT": FORMAT, "SCORING_VERSION": SCORING_VERSION}
+    environment.globals |= {"FORMAT": FORMAT, "SCORING_VERSION": SCORING_VERSION}
     environment.globals |= {"show_estimate": display.show_estimate, "show_difference": display.show_difference}
     environment.filters |= {
         "p": display.show_p,

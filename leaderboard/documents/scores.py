@@ -5,19 +5,18 @@ from typing import Any
 
 from leaderboard.documents.rendering import document, fragment
 from leaderboard.figures.chart import Series
+from leaderboard.figures.comparisons import forest
 from leaderboard.figures.curves import curve_charts
-from leaderboard.figures.standing import forest
-from scoring.kinds import Protocol
-from scoring.metrics import METRICS
-from scoring.report import Report
+from scoring.kinds.base import AnyKind
+from scoring.reports.report import Report
 
 
 def score_document(
-    protocol: Protocol, reports: Sequence[tuple[str, Report]], comparisons: Sequence[Mapping[str, Any]]
+    kind: AnyKind, reports: Sequence[tuple[str, Report]], comparisons: Sequence[Mapping[str, Any]]
 ) -> str:
-    series = [Series(name, report, look) for look, (name, report) in enumerate(reports)]
-    charts = curve_charts(protocol, series)
+    series = [Series(name, report, style) for style, (name, report) in enumerate(reports)]
+    charts = curve_charts(kind, series)
     if len(series) > 1:
-        charts.insert(0, forest(METRICS[protocol.rank_by], series))
-    body = fragment("scores.html", protocol=protocol, entries=series, charts=charts, comparisons=comparisons)
+        charts.insert(0, forest(kind.ranking, series))
+    body = fragment("scores.html", kind=kind, entries=series, charts=charts, comparisons=comparisons)
     return document("Scores", body)

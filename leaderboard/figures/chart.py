@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from scoring.report import Report
+from scoring.reports.report import Report
 
 Spec = dict[str, Any]
 
@@ -22,20 +22,20 @@ LABEL_WIDTH = 26
 
 @dataclass(frozen=True)
 class Series:
-    """An entry as charts see it. Its `look` fixes its colour and dash in every chart; references' are negative."""
+    """An entry as charts see it. Its `style` fixes its colour and dash in every chart; references' are negative."""
 
     name: str
     report: Report
-    look: int = 0
+    style: int = 0
 
     @property
     def colour(self) -> str:
-        return GREY if self.look < 0 else PALETTE[self.look % len(PALETTE)]
+        return GREY if self.style < 0 else PALETTE[self.style % len(PALETTE)]
 
     @property
     def variant(self) -> int:
         """Tells apart those that share a colour."""
-        return (~self.look if self.look < 0 else self.look // len(PALETTE)) % len(DASHES)
+        return (~self.style if self.style < 0 else self.style // len(PALETTE)) % len(DASHES)
 
     @property
     def marker(self) -> Spec:
@@ -71,12 +71,12 @@ def label(text: str) -> str:
     return "<br>".join(html.escape(line, quote=False).replace("%", "&#37;") for line in lines)
 
 
-def told_apart(entries: Sequence[Series]) -> list[Series]:
+def with_distinct_styles(entries: Sequence[Series]) -> list[Series]:
     """On a long leaderboard two entries can share both colour and dash. In one chart, the later takes another dash."""
     distinct: list[Series] = []
     for entry in entries:
-        step = -1 if entry.look < 0 else len(PALETTE)
-        options = [replace(entry, look=entry.look + k * step) for k in range(len(DASHES))]
+        step = -1 if entry.style < 0 else len(PALETTE)
+        options = [replace(entry, style=entry.style + k * step) for k in range(len(DASHES))]
         taken = [each.line for each in distinct]
         distinct.append(next((option for option in options if option.line not in taken), entry))
     return distinct

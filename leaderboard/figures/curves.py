@@ -1,6 +1,6 @@
-"""Entries' curves, overlaid, each with its band."""
+"""Draws the plots that a kind declares: entries' curves, overlaid, each with its band."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from leaderboard.figures.chart import (
@@ -12,148 +12,107 @@ from leaderboard.figures.chart import (
     axis,
     error_bars,
     guide,
-    rule,
-    told_apart,
     translucent,
+    with_distinct_styles,
 )
-from scoring.display import percent
-from scoring.kinds import Protocol
-from scoring.report import Curve
+from scoring.kinds.base import AnyKind
+from scoring.reports.plots import Axis, Guide, Layer, Plot
+from scoring.reports.report import Curve
 
-ALL_DIGITS = ".4~p"  # of a published share, which must not be rounded again
-SQUARE = {"scaleanchor": "x"}
+# All the digits of a published number, which must not be rounded again.
+SHARE_DIGITS, NUMBER_DIGITS = ".4~p", ".4~r"
 
 
-def curve_charts(protocol: Protocol, entries: Sequence[Series]) -> list[Chart]:
-    """The kind's charts, for those entries that have the curves."""
-    charts, entries = [], told_apart(entries)
-    for key in protocol.charts:
-        needed, draw = DRAWINGS[key]
-        if having := [entry for entry in entries if needed in entry.report["curves"]]:
-            charts.append(draw(protocol, having))
+def curve_charts(kind: AnyKind, entries: Sequence[Series]) -> list[Chart]:
+    charts, entries = [], with_distinct_styles(entries)
+    for plot in kind.plots([entry.report["curves"] for entry in entries]):
+        if having := [entry for entry in entries if plot.layers[0].curve in entry.report["curves"]]:
+            charts.append(_chart(plot, having))
     return charts
 
 
-def _roc(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = [trace for entry in entries for trace in _banded(entry, _from_origin(entry), len(entries))]
-    data.append(guide("Chance", [0, 1], [0, 1]))
-    sensitivity, specificity = protocol.operating_point()
-    if sensitivity is not None:
-        data.append(guide("Radiologists’ sensitivity", [0, 1], [sensitivity] * 2, "dash"))
-    if specificity is not None:
-        marker = {"symbol": "diamond", "size": 11, "color": GREY}
-        point = {"x": [1 - specificity], "y": [sensitivity], "marker": marker}
-        data.append({"type": "scatter", "mode": "markers", "name": "Radiologists", **point})
-    square = {"constrain": "domain", "range": [-0.01, 1.01], "tickformat": ".0%", "hoverformat": ALL_DIGITS}
-    layout = {"xaxis": axis("False positive rate", **square), "yaxis": axis("Sensitivity", **square, **SQUARE)}
-    caption = "The share of cases found against the share of controls flagged. Nearer the top left is better."
-    return _chart("roc", "ROC curve", caption, data, layout, entries, "roc")
+def _chart(plot: Plot, entries: Sequence[Series]) -> Chart:
+    data = [trace for entry in entries for trace in _traces(plot, entry, len(entries))]
+    data += map(_guide, plot.guides)
+    layout = {"xaxis": _axis(plot.x), "yaxis": _axis(plot.y)}
+    if plot.is_square:
+        layout["xaxis"] |= {"constrain": "domain"}
+        layout["yaxis"] |= {"constrain": "domain", "scaleanchor": "x"}
+    shading = "Shading: 95% band." + " Point at a line, or tap it, to bring out its band." * (len(entries) > 2)
+    return Chart(plot.key, plot.title, f"{plot.caption} {shading}", data, layout, *_rows_and_note(plot, entries))
 
 
-def _from_origin(entry: Series) -> Curve:
-    """The curve's first point is the top of its first step, so the origin is added."""
-    curve = entry.report["curves"]["roc"]
+def _axis(declared: Axis) -> Spec:
+    settings: Spec = {"hoverformat": NUMBER_DIGITS}
+    if declared.is_share:
+        settings = {"tickformat": PERCENT, "hoverformat": SHARE_DIGITS}
+    if declared.view:
+        settings["range"] = list(declared.view)
+    if declared.from_zero:
+        settings["rangemode"] = "tozero"
+    return axis(declared.title, **settings)
+
+
+def _guide(declared: Guide) -> Spec:
+    x, y = list(declared.x), list(declared.y)
+    if len(x) > 1:
+        return guide(declared.name, x, y, "dash" if declared.is_dashed else "dot")
+    marker = {"symbol": "diamond", "size": 11, "color": GREY}
+    return {"type": "scatter", "mode": "markers", "name": declared.name, "x": x, "y": y, "marker": marker}
+
+
+def _traces(plot: Plot, entry: Series, overlaid: int) -> list[Spec]:
+    traces = []
+    for layer in plot.layers:
+        curve = _points(entry, layer)
+        if layer.style == "dots":
+            traces.append(_dots(entry, curve, overlaid))
+            continue
+        line = _line(entry, curve)
+        if layer.style == "line with dots":
+            line["mode"] = "lines+markers"
+        if layer.label:
+            line |= _one_of_several(entry, "dot" if layer.style == "dotted line" else "solid")
+            line |= {"name": f"{entry.label}, {layer.label}", "showlegend": overlaid == 1}
+        traces += [_band(entry, curve, overlaid), line]
+    if overlaid > 1 and any(layer.label for layer in plot.layers):  # one key for all the entry's lines
+        key = {"x": [None], "y": [None]} | _one_of_several(entry, "solid")
+        traces.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | key)
+    return traces
+
+
+def _points(entry: Series, layer: Layer) -> Curve:
+    curve = entry.report["curves"][layer.curve]
+    if not layer.from_origin:
+        return curve
     y, lower, upper = ([0.0, *values] for values in (curve["y"], curve["lower"], curve["upper"]))
     return Curve(x=[0, *curve["x"]], y=y, lower=lower, upper=upper)
 
 
-def _calibration(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = []
-    for entry in entries:
-        groups = entry.report["curves"]["calibration_groups"]
-        points = _line(entry, groups) | {"mode": "markers", "showlegend": False}
-        points["marker"] = entry.marker | {"size": 6}
-        if len(entries) <= 2:
-            points["error_y"] = error_bars(groups["y"], groups["lower"], groups["upper"], entry.colour)
-        data += [*_banded(entry, entry.report["curves"]["calibration"], len(entries)), points]
-    # The first view ends a little past the top tenth, or the other nine would crowd into a corner.
-    farthest = max((v for t in data if "name" in t for v in (*t["x"], *t["y"]) if v), default=1)
-    top_tenth = max((v for t in data if t["mode"] == "markers" for v in (*t["x"], *t["y"]) if v), default=1)
-    top = min(1.0, 1.08 * farthest, 1.2 * top_tenth)
-    data.append(guide("Ideal", [0, 1], [0, 1]))
-    square = {"constrain": "domain", "range": [0, top], "tickformat": PERCENT, "hoverformat": ALL_DIGITS}
-    layout = {"xaxis": axis("Predicted risk", **square), "yaxis": axis("Observed risk", **square, **SQUARE)}
-    caption = "Observed against predicted risk, smoothed (lines) and by tenths (dots). On the diagonal is ideal."
-    return _chart("calibration", "Calibration", caption, data, layout, entries, "calibration", "calibration_groups")
+def _one_of_several(entry: Series, dash: str) -> Spec:
+    """Dashes tell an entry's lines apart, so markers tell apart the entries that share a colour."""
+    style: Spec = {"line": entry.line | {"dash": dash}}
+    if entry.variant:
+        style |= {"mode": "lines+markers", "marker": entry.marker | {"size": 7, "maxdisplayed": 12}}
+    return style
 
 
-def _net_benefit(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = _all_banded(entries, "net_benefit")
-    everyone = entries[0].report["curves"]["treat_all"]
-    data += [guide("Treat all", everyone["x"], everyone["y"], "dash"), guide("Treat none", [0, 1], [0, 0])]
-    top = everyone["upper"][0] or everyone["y"][0] or 1
-    layout = {
-        "xaxis": axis("Risk threshold", range=[0, everyone["x"][-1]], tickformat=PERCENT),
-        "yaxis": axis("Net benefit", range=[-0.15 * top, 1.08 * top], hoverformat=".4~r"),
-    }
-    caption = (
-        f"The gain from acting on everyone at or above a threshold from 0 to {percent(everyone['x'][-1])}, in true "
-        "positives per person. Higher is better."
-    )
-    return _chart("net_benefit", "Decision curve", caption, data, layout, entries, "net_benefit", "treat_all")
-
-
-def _density(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = []
-    for entry in entries:
-        for kind, dash in (("cases", "solid"), ("controls", "dot")):
-            *band, line = _banded(entry, entry.report["curves"][f"density_{kind}"], len(entries))
-            line |= {"line": entry.line | {"dash": dash}, "name": f"{entry.label}, {kind}"} | _marked(entry)
-            data += [*band, line | {"showlegend": len(entries) == 1}]
-        if len(entries) > 1:  # one key for the pair
-            key = {"x": [None], "y": [None], "line": entry.line | {"dash": "solid"}} | _marked(entry)
-            data.append(_line(entry, Curve(x=[], y=[], lower=[], upper=[])) | key)
-    is_risk = "calibration" in entries[0].report["curves"]
-    x = axis("Predicted risk", tickformat=PERCENT) if is_risk else axis("The algorithm’s output", hoverformat=".4~r")
-    layout = {"xaxis": x, "yaxis": axis("Density", rangemode="tozero", hoverformat=".4~r")}
-    caption = "Predictions for cases (solid) and for controls (dotted). Less overlap is better."
-    return _chart(
-        "density",
-        "Distribution of predictions",
-        caption,
-        data,
-        layout,
-        entries,
-        "density_cases",
-        "density_controls",
-    )
-
-
-def _marked(entry: Series) -> Spec:
-    """Where dashes mean something else, markers tell apart the entries that share a colour."""
-    return {"mode": "lines+markers", "marker": entry.marker | {"size": 7, "maxdisplayed": 12}} if entry.variant else {}
-
-
-def _brier(protocol: Protocol, entries: Sequence[Series]) -> Chart:
-    data = _all_banded(entries, "brier_by_horizon")
-    data = [trace | {"mode": "lines+markers"} if "name" in trace else trace for trace in data]
-    layout = {
-        "xaxis": axis("Horizon in years"),
-        "yaxis": axis("Brier score", hoverformat=".4r"),
-        "shapes": [rule("y", 0)],
-    }
-    caption = "The mean squared error of the risks at each horizon. Lower is better."
-    return _chart("brier_by_horizon", "Brier score by horizon", caption, data, layout, entries, "brier_by_horizon")
-
-
-DRAWINGS: dict[str, tuple[str, Callable[[Protocol, Sequence[Series]], Chart]]] = {
-    "roc": ("roc", _roc),
-    "calibration": ("calibration", _calibration),
-    "net_benefit": ("net_benefit", _net_benefit),
-    "density": ("density_cases", _density),
-    "brier_by_horizon": ("brier_by_horizon", _brier),
-}
+def _dots(entry: Series, curve: Curve, overlaid: int) -> Spec:
+    dots = _line(entry, curve) | {"mode": "markers", "showlegend": False, "marker": entry.marker | {"size": 6}}
+    if overlaid <= 2:
+        dots["error_y"] = error_bars(curve["y"], curve["lower"], curve["upper"], entry.colour)
+    return dots
 
 
 def _line(entry: Series, curve: Curve) -> Spec:
-    points = {"x": curve["x"], "y": curve["y"], "line": entry.line, "legendgroup": str(entry.look)}
+    points = {"x": curve["x"], "y": curve["y"], "line": entry.line, "legendgroup": str(entry.style)}
     hover = "%{fullData.name}<br>%{x}, %{y}<extra></extra>"
     return {"type": "scatter", "mode": "lines", "name": entry.label, "hovertemplate": hover, **points}
 
 
-def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
+def _band(entry: Series, curve: Curve, overlaid: int) -> Spec:
     known = [i for i, end in enumerate(curve["lower"]) if end is not None]
-    band = {
+    return {
         "type": "scatter",
         "mode": "none",
         "x": [curve["x"][i] for i in [*known, *known[::-1]]],
@@ -163,24 +122,13 @@ def _banded(entry: Series, curve: Curve, overlaid: int) -> list[Spec]:
         "opacity": 0.7 if overlaid <= 2 else 0.4,  # charts.js brings out the band of the entry pointed at
         "hoverinfo": "skip",
         "showlegend": False,
-        "legendgroup": str(entry.look),
+        "legendgroup": str(entry.style),
     }
-    return [band, _line(entry, curve)]
 
 
-def _all_banded(entries: Sequence[Series], key: str) -> list[Spec]:
-    return [trace for entry in entries for trace in _banded(entry, entry.report["curves"][key], len(entries))]
-
-
-def _chart(
-    key: str,
-    title: str,
-    caption: str,
-    data: list[Spec],
-    layout: Spec,
-    entries: Sequence[Series],
-    *curves: str,
-) -> Chart:
+def _rows_and_note(plot: Plot, entries: Sequence[Series]) -> tuple[list[list[Any]], str]:
+    """The plotted numbers, and what a reader must know of them."""
+    curves = [layer.curve for layer in plot.layers] + [each.curve for each in plot.guides if each.curve]
     rows: list[list[Any]] = [["entry", "curve", "x", "y", "lower", "upper"]]
     notes = set()
     for entry in entries:
@@ -194,5 +142,4 @@ def _chart(
                     f"To protect subjects, curves and bands are drawn from pools of at least {curve['pool_size']:,}, "
                     "and show nothing finer."
                 )
-    shading = "Shading: 95% band." + " Point at a line, or tap it, to bring out its band." * (len(entries) > 2)
-    return Chart(key, title, f"{caption} {shading}", data, layout, rows, " ".join(sorted(notes)).strip())
+    return rows, " ".join(sorted(notes)).strip()

@@ -1,88 +1,73 @@
 """The leaderboard page, with its charts and exports."""
 
-import json
+from functools import partial
 
-from django.conf import settings
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.contrib.messages import get_messages
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
-from django.utils.cache import patch_vary_headers
-from django.utils.text import compress_string
+from django.views.decorators.gzip import gzip_page
 
-from leaderboard import charting, exporting
+from leaderboard import charts, exports
+from leaderboard.boards import board_of, cached, ranking_metric
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.figures.chart import Chart
-from leaderboard.standings import board_of, ranking_metric, remembered
-from leaderboard.views.addresses import sight_for
-from leaderboard.views.results import results
-from leaderboard.visibility import Sight
+from leaderboard.links import requested_scores
+from leaderboard.table import results
+from leaderboard.visibility import VisibleScores
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
 from riskboard.support.responses import attachment
-from scoring.metrics import Metric
+from scoring.reports.metrics import Metric
 
 
-def _asked(request: HttpRequest, round: Round) -> tuple[Sight, Metric]:
-    sight = sight_for(request, round)
-    return sight, ranking_metric(sight, request.GET.get("rank_by"))
+def _asked(request: HttpRequest, round: Round) -> tuple[VisibleScores, Metric]:
+    visible = requested_scores(request, round)
+    return visible, ranking_metric(visible, request.GET.get("rank_by"))
 
 
 @in_challenge
 def leaderboard(request: HttpRequest, round: Round) -> HttpResponse:
-    sight, metric = _asked(request, round)
+    visible, metric = _asked(request, round)
 
-    def page() -> HttpResponse:
-        context = {"challenge": round.challenge, "round": round, "sight": sight}
-        return render(request, "leaderboard/board.html", context | {"results": results(sight, metric)})
+    @gzip_page
+    def page(request: HttpRequest) -> HttpResponse:
+        context = {"challenge": round.challenge, "round": round, "visible": visible}
+        return render(request, "leaderboard/board.html", context | {"results": results(visible, metric)})
 
-    is_plain_visit = not {settings.SESSION_COOKIE_NAME, "messages"} & request.COOKIES.keys()
-    if not is_plain_visit or "gzip" not in request.headers.get("Accept-Encoding", ""):
-        return page()
-    packed = remembered(f"page:{sight.cache_key}:{metric.key}:{round.phase}", lambda: compress_string(page().content))
-    response = HttpResponse(packed, headers={"Content-Encoding": "gzip"})
-    patch_vary_headers(response, ["Accept-Encoding"])
-    return response
+    if request.user.is_authenticated or get_messages(request):
+        return page(request)
+    # Every other visitor gets the same page, so it is rendered and compressed once.
+    key = f"page:{visible.cache_key}:{metric.key}:{round.phase}:{request.headers.get('Accept-Encoding')}"
+    return cached(key, partial(page, request))
 
 
-def _charts(request: HttpRequest, sight: Sight, metric: Metric) -> list[Chart]:
-    board = board_of(sight, metric)
+def _charts(request: HttpRequest, visible: VisibleScores, metric: Metric) -> list[Chart]:
+    board = board_of(visible, metric)
     keys = (
         [key for key in request.GET.getlist("show") if key]
         if "show" in request.GET
-        else charting.overlaid_at_first(board)
+        else charts.overlaid_at_first(board)
     )
-    curves = charting.curves(sight, board, keys)
-    return curves if "curves" in request.GET else [*curves, *charting.standings(sight, board, keys)]
+    curves = charts.curves(visible, board, keys)
+    return curves if "curves" in request.GET else [*curves, *charts.comparison_charts(visible, board, keys)]
 
 
 @in_challenge
-def charts(request: HttpRequest, round: Round) -> HttpResponseBase:
+def chart_data(request: HttpRequest, round: Round) -> HttpResponseBase:
     """As Plotly figures or, with csv=KEY, one chart's numbers."""
-    sight, metric = _asked(request, round)
-    drawn = _charts(request, sight, metric)
+    visible, metric = _asked(request, round)
+    drawn = _charts(request, visible, metric)
     if key := request.GET.get("csv"):
         if chart := next((chart for chart in drawn if chart.key == key), None):
-            return attachment(f"{exporting.board_file_stem(sight, metric)}-{chart.key}.csv", csv_bytes(chart.rows))
+            return attachment(f"{exports.board_file_stem(visible, metric)}-{chart.key}.csv", csv_bytes(chart.rows))
         raise Http404
-    return _json([chart.for_browser() for chart in drawn])
+    figures = [chart.for_browser() for chart in drawn]
+    return JsonResponse(figures, safe=False, json_dumps_params={"separators": (",", ":"), "allow_nan": False})
 
 
 @in_challenge
 def board_csv(request: HttpRequest, round: Round) -> HttpResponseBase:
-    sight, metric = _asked(request, round)
+    visible, metric = _asked(request, round)
     return attachment(
-        f"{exporting.board_file_stem(sight, metric)}.csv", exporting.board_csv(sight, board_of(sight, metric))
+        f"{exports.board_file_stem(visible, metric)}.csv", exports.board_csv(visible, board_of(visible, metric))
     )
-
-
-@in_challenge
-def board_json(request: HttpRequest, round: Round) -> HttpResponse:
-    sight, metric = _asked(request, round)
-    text = remembered(
-        f"json:{sight.cache_key}:{metric.key}",
-        lambda: _json(exporting.board_json(sight, board_of(sight, metric))).content,
-    )
-    return HttpResponse(text, content_type="application/json")
-
-
-def _json(value: object) -> HttpResponse:
-    return HttpResponse(json.dumps(value, separators=(",", ":"), allow_nan=False), content_type="application/json")

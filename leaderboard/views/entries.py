@@ -8,15 +8,15 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
+from leaderboard.boards import board_of, ranking_metric
+from leaderboard.cells import figure
 from leaderboard.entries import entries_of, find_entry
-from leaderboard.standings import board_of, ranking_metric
-from leaderboard.views.addresses import address
-from leaderboard.views.cells import figure
-from leaderboard.visibility import sight_of
-from riskboard.accounts.people import signed_in
+from leaderboard.links import address
+from leaderboard.visibility import visible_scores
+from riskboard.accounts.users import current_user
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
-from riskboard.submissions.amending import share_description
+from riskboard.submissions.descriptions import share_description
 from riskboard.submissions.models import NEWEST_FIRST
 from riskboard.submissions.quotas import uploads_left
 from riskboard.support import storage
@@ -26,27 +26,27 @@ from riskboard.teams.membership import team_of
 
 def submission(request: HttpRequest, key: UUID) -> HttpResponse:
     entry = find_entry(request.user, key, request.GET.get("release", ""))
-    sight = entry.sight
+    visible = entry.visible
     context: dict[str, object] = {
-        "challenge": sight.round.challenge,
-        "round": sight.round,
+        "challenge": visible.round.challenge,
+        "round": visible.round,
         "entry": entry,
-        "sight": sight,
+        "visible": visible,
         "submission": entry.submission,
-        "left": entry.submission.team and entry.is_own and uploads_left(sight.round, entry.submission.team),
+        "left": entry.submission.team and entry.is_own and uploads_left(visible.round, entry.submission.team),
     }
-    if entry.evaluation and sight.version:
-        report = sight.report(entry.evaluation, with_curves=False)
-        board = board_of(sight, ranking_metric(sight, None))
+    if entry.evaluation:
+        report = visible.report(entry.evaluation, with_curves=False)
+        board = board_of(visible, ranking_metric(visible, None))
         other = next((row.submission for row in board.rows if row.submission != str(key)), None)
         context |= {
             "report": report,
-            "figures": [figure(metric, report["metrics"][metric.key]) for metric in sight.version.protocol.metrics],
+            "figures": [figure(metric, report["metrics"][metric.key]) for metric in visible.kind.metrics],
             "board": board,
             "official": figure(board.metric, report["metrics"][board.metric.key]),
             "row": next((row for row in board.ranked if row.submission == str(key)), None),
-            "charts_url": address("charts", sight, show=str(key), curves="1"),
-            "compare_url": other and address("compare", sight, a=str(key), b=other),
+            "charts_url": address("charts", visible, show=str(key), curves="1"),
+            "compare_url": other and address("compare", visible, a=str(key), b=other),
         }
     return render(request, "leaderboard/submission.html", context)
 
@@ -69,7 +69,7 @@ def description_file(request: HttpRequest, key: UUID) -> HttpResponseBase:
 @require_POST
 def share(request: HttpRequest, key: UUID) -> HttpResponse:
     found = find_entry(request.user, key).submission
-    share_description(found, signed_in(request), "public" in request.POST)
+    share_description(found, current_user(request), "public" in request.POST)
     return redirect(found)
 
 
@@ -79,18 +79,14 @@ def history(request: HttpRequest, round: Round) -> HttpResponse:
     team = team_of(round.challenge, request.user)
     own = round.submissions.filter(team=team)
     page = Paginator(own.select_related("team").order_by(*NEWEST_FIRST), 50).get_page(request.GET.get("page"))
-    sight = sight_of(round, request.user)
-    metric = ranking_metric(sight, None)
+    visible = visible_scores(round, request.user)
+    metric = ranking_metric(visible, None)
     lines = [
-        (
-            entry,
-            entry.evaluation
-            and figure(metric, sight.report(entry.evaluation, with_curves=False)["metrics"][metric.key]),
-        )
-        for entry in entries_of(sight, request.user, list(page))
+        (entry, entry.metrics and figure(metric, entry.metrics[metric.key]))
+        for entry in entries_of(visible, request.user, list(page))
     ]
     context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "metric": metric}
-    context["is_waiting"] = any(entry.status[0] in ("queued", "scoring") for entry, _ in lines)
+    context["is_waiting"] = any(entry.status.word in ("queued", "scoring") for entry, _ in lines)
     context["left"] = uploads_left(round, team)
     context["condition"] = next((shown.condition for _, shown in lines if shown), "")
     return render(request, "leaderboard/history.html", context)

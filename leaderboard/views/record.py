@@ -5,24 +5,24 @@ import shlex
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
-from leaderboard.exporting import manifest_bytes
-from leaderboard.views.addresses import sight_for
+from leaderboard.archives import manifest_bytes
+from leaderboard.links import requested_scores
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import FINAL, Challenge, Round
 from riskboard.support.responses import attachment
-from scoring.metrics import METRICS
-from scoring.report import SCORING_VERSION
+from scoring.kinds.settings import KindSettings
+from scoring.reports.report import SCORING_VERSION
 
 
 @in_challenge
 def record(request: HttpRequest, round: Round) -> HttpResponse:
     """Of the release on view or, with `current`, of the round as it now stands."""
-    sight = sight_for(request, round)
-    release = None if "current" in request.GET else sight.release
+    visible = requested_scores(request, round)
+    release = None if "current" in request.GET else visible.release
     context = {
         "challenge": round.challenge,
         "round": round,
-        "sight": sight,
+        "visible": visible,
         "release": release,
         "version": release.version if release else round.version,
         "releases": round.releases.defer("manifest"),
@@ -33,26 +33,30 @@ def record(request: HttpRequest, round: Round) -> HttpResponse:
 @in_challenge
 def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     """Once there are results it describes how those were computed, unless `current` is asked for."""
-    release = sight_for(request, challenge.rounds.get(name=FINAL)).release
+    release = requested_scores(request, challenge.rounds.get(name=FINAL)).release
     shown = release.version if release and "current" not in request.GET else None
-    protocol = (shown or challenge).protocol.with_seed(None)
+    kind = (shown or challenge).get_kind().with_settings(seed=None)
     context = {
         "challenge": challenge,
-        "protocol": protocol,
-        "ranking": METRICS[protocol.rank_by],
-        "command": shlex.join(protocol.command()),
+        "kind": kind,
+        "ranking": kind.ranking,
+        "command": shlex.join(kind.command()),
         "release": release,
         "shows_release": bool(shown),
-        "has_changed": release and release.version.protocol.with_seed(None) != challenge.protocol.with_seed(None),
+        "has_changed": release and _without_seed(release.version.protocol) != _without_seed(challenge.protocol),
         "scoring_version": shown.scoring_version if shown else SCORING_VERSION,
         "present_scoring_version": SCORING_VERSION,
     }
     return render(request, "challenges/evaluation.html", context)
 
 
+def _without_seed(settings: KindSettings) -> dict[str, object]:
+    return settings.model_dump(exclude={"seed"})
+
+
 @in_challenge
 def manifest(request: HttpRequest, round: Round) -> HttpResponseBase:
-    sight = sight_for(request, round)
-    if not sight.release:
+    visible = requested_scores(request, round)
+    if not visible.release:
         raise Http404("Nothing has been released.")
-    return attachment(f"{sight.file_stem}-manifest.json", manifest_bytes(sight.release.manifest))
+    return attachment(f"{visible.file_stem}-manifest.json", manifest_bytes(visible.release.manifest))

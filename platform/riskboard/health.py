@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, JsonResponse
 
-from riskboard.submissions.models import Heartbeat
+from riskboard.jobs.dispatch import broker
+from riskboard.jobs.models import Heartbeat
+from riskboard.jobs.queues import SCORING
 from riskboard.support import storage
-from riskboard.support.waking import SCORING, broker
 
 
 def _database() -> None:

@@ -63,10 +63,10 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "riskboard.support.middleware.CompressText",
+    "riskboard.support.middleware.GZipUnlessStreaming",
     "csp.middleware.CSPMiddleware",
-    "riskboard.support.middleware.Guard",  # before the two that read the body
-    "riskboard.accounts.repeats.RepeatedPostMiddleware",  # outside those that set cookies
+    "riskboard.support.middleware.RefusalMiddleware",  # before the two that read the body
+    "riskboard.accounts.repeated_posts.RepeatedPostMiddleware",  # outside those that set cookies
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -128,12 +128,13 @@ STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [("plotly", str(files("plotly") / "package_data"))]
 
-# Queue and caches. Leaderboards are cached in each process, under their round's revision.
+# Queue and caches. Rate limits are counted in the database, so that they hold while Redis is down.
+# Leaderboards are cached in each process, under their round's revision.
 _redis = env.str("REDIS_URL", "")
 CACHES: dict[str, dict[str, Any]] = {
     "default": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": DATA_DIR / "cache",
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "riskboard_cache",
         "OPTIONS": {"MAX_ENTRIES": 5000},
     },
     "boards": {
@@ -144,15 +145,9 @@ CACHES: dict[str, dict[str, Any]] = {
 }
 CELERY_BROKER_URL = _redis or "filesystem://localhost"
 if _redis:
-    _patience = {"socket_connect_timeout": 0.5, "socket_timeout": 0.5}
-    CACHES["default"] = {
-        "BACKEND": "riskboard.support.cache.ForgivingRedis",
-        "LOCATION": _redis,
-        "OPTIONS": _patience,
-    }
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 10}
 else:
-    CELERY_BROKER_TRANSPORT = "riskboard.support.broker:Transport"
+    CELERY_BROKER_TRANSPORT = "riskboard.jobs.file_broker:Transport"
     _folders = dict.fromkeys(("data_folder_in", "data_folder_out", "control_folder"), str(DATA_DIR / "queue"))
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05, **_folders}
 
@@ -209,7 +204,7 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {
         "plain": {
-            "class": "riskboard.support.logs.Discreet",
+            "class": "riskboard.support.logs.RedactingFormatter",
             "format": "%(asctime)s %(levelname)s %(message)s",
         }
     },

@@ -39,7 +39,7 @@ def upgrade() -> None:
     """Brings the database up to this release."""
     from django.core.management import call_command
 
-    from riskboard.submissions.revising import adopt_scoring_version
+    from riskboard.submissions.versions import adopt_scoring_version
 
     call_command("migrate", interactive=False, verbosity=0)
     adopt_scoring_version()

@@ -1,5 +1,4 @@
 from django.urls import include, path
-from drf_spectacular.views import SpectacularAPIView
 
 from riskboard.health import healthz
 
@@ -10,6 +9,6 @@ urlpatterns = [
     path("", include("riskboard.submissions.urls")),
     path("", include("leaderboard.urls")),
     path("", include("riskboard.organise.urls")),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("", include("riskboard.api.urls")),
     path("healthz", healthz),
 ]

@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from scoring.analyses.declaration import Analysis
-from scoring.kinds import KINDS, Protocol
+from scoring.kinds.analysis import Analysis
+from scoring.kinds.base import AnyKind, load_kind
+from scoring.kinds.registry import installed_kinds
 from scoring.refusal import Refusal
 
 
 @dataclass(frozen=True)
 class Plan:
-    protocol: Protocol
+    kind: AnyKind
     analyses: list[Analysis]
     rest: dict[str, Any]  # what only the site reads
 
@@ -22,10 +23,10 @@ def read_plan(path: Path) -> Plan:
         values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise Refusal(f"{path} is not valid TOML in UTF-8: {error}") from None
-    kind = KINDS.get(str(values.pop("kind", "")))
-    if not kind:
-        raise Refusal(f"{path} needs a kind: {' or '.join(KINDS)}.")
-    protocol, declared = kind.checked(values.pop("protocol", {})), values.pop("analyses", [])
-    if not isinstance(declared, list):
+    name = str(values.pop("kind", ""))
+    if name not in installed_kinds():
+        raise Refusal(f"{path} needs a kind: {' or '.join(installed_kinds())}.")
+    kind, declared = load_kind(name, values.pop("protocol", {})), values.pop("analyses", [])
+    if not isinstance(declared, list) or not all(isinstance(each, dict) for each in declared):
         raise Refusal(f"{path}: start each analysis with [[analyses]], in double brackets.")
-    return Plan(protocol, [Analysis.checked(analysis) for analysis in declared], values)
+    return Plan(kind, [kind.analysis(each) for each in declared], values)

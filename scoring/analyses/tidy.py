@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from scoring.analyses.running import AnalysisResult, EntryResult, GroupResult
-from scoring.display import show_grid
-from scoring.report import FORMAT, SCORING_VERSION
+from scoring.analyses.results import AnalysisResult, EntryResult, GroupResult
+from scoring.reports.display import show_grid
+from scoring.reports.report import FORMAT, SCORING_VERSION
 
 HEADINGS = (
     *("analysis", "post_hoc", "group", "population", "outcome", "landmark", "horizon", "subjects", "cases"),

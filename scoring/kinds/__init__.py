@@ -1,9 +1,5 @@
-"""The kinds of challenge, by name."""
+"""The kinds of challenge. Each is a package of its own, found through the entry point `riskboard.kinds`.
 
-from scoring.kinds.base import Protocol
-from scoring.kinds.detection import DetectionProtocol
-from scoring.kinds.risk import RiskProtocol
-
-__all__ = ["KINDS", "DetectionProtocol", "Protocol", "RiskProtocol"]
-
-KINDS: dict[str, type[Protocol]] = {"risk": RiskProtocol, "detection": DetectionProtocol}
+A kind has four parts: its settings (settings.py), the `Kind` that reads its files and declares its metrics, plots and
+text (base.py), the `Scorer` that estimates (scorer.py), and the `Analysis` that it allows (analysis.py).
+"""

@@ -1,111 +1,68 @@
-"""What every kind of challenge must say. The site asks a protocol and never branches on its kind."""
+"""What every kind of challenge declares. The site asks a Kind, and never which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
-from typing import ClassVar, NamedTuple, Self
+from collections.abc import Mapping, Sequence
+from pkgutil import resolve_name
+from typing import Any, ClassVar, Generic, NamedTuple, Self
 
-import numpy as np
 import pandas as pd
-from pydantic import Field, model_validator
 
-from scoring.data import Flags, Predictions, Track, Truth
-from scoring.declaration import Declaration
-from scoring.engine.censoring import Censoring, KaplanMeier
-from scoring.engine.cohort import Cohort
-from scoring.engine.markers import Estimates
-from scoring.metrics import METRICS, Metric
-from scoring.outcomes import Outcomes
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.kinds.analysis import Analysis
+from scoring.kinds.registry import settings_class
+from scoring.kinds.scorer import AnyPredictions, AnySettings, AnyTruth, Scorer
+from scoring.predictions import PRIMARY_TRACK, Track
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
 from scoring.refusal import Refusal
-from scoring.scorer import Scorer
+from scoring.reports.metrics import Metric
+from scoring.reports.plots import Plot
+from scoring.reports.published import publish
+from scoring.reports.report import Curve, Report
 
 
 class EventCode(NamedTuple):
     code: int
     subjects: int
     name: str
-    role: str  # outcome, competing or censoring
+    role: str  # outcome, competing or censoring; empty if nothing may be assumed
 
 
-class Protocol(Declaration, ABC):
-    kind: ClassVar[str]
-    summary: ClassVar[str]
+class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
+    """A kind with one challenge's settings. `load_kind` makes one."""
+
     all_metrics: ClassVar[tuple[Metric, ...]]
-    charts: ClassVar[tuple[str, ...]]
-    tradeoff: ClassVar[tuple[str, str]]  # the two metrics of the scatter plot
+    tradeoff: ClassVar[tuple[str, str]]  # the two metrics of the scatter plot; every entry has the first
     unit: ClassVar[str]  # what its subjects are called
-    prediction_file: ClassVar[str]
+    prediction_file: ClassVar[str]  # in result.zip
     truth_format: ClassVar[str]
-    truth_settings: ClassVar[tuple[str, ...]] = ()  # fields that say how to read the truth, asked for beside it
+    scorer_class: ClassVar[type[Scorer[Any, Any, Any]]]
+    analysis_class: ClassVar[type[Analysis]] = Analysis
+    tracks: ClassVar[tuple[Track, ...]] = (PRIMARY_TRACK,)
+    unpooled_curves: ClassVar[tuple[str, ...]] = ()  # they do not divide the cohort by its predictions
 
-    rank_by: str
-    replicates: int = Field(1000, ge=0, le=10_000, title="Bootstrap resamples")
-    seed: int | None = Field(  # offline, none means 0
-        None,
-        ge=0,
-        lt=2**63,
-        title="Seed",
-        description="Fixes the resamples that all entries share. Leave it empty, and each round draws a secret one. "
-        "One that can be guessed lets teams read outcomes from the intervals.",
-    )
+    def __init__(self, name: str, settings: AnySettings) -> None:
+        self.name = name
+        self.settings = settings
+        self.metric = {metric.key: metric for metric in self.all_metrics}
+        self.rankings = [metric for metric in self.all_metrics if metric.best]
+        self.ranking = self.ranking_metric(settings.rank_by)
 
-    @model_validator(mode="after")
-    def _ranks_by_a_ranking_metric(self) -> Self:
-        keys = [metric.key for metric in self.rankings()]
-        if self.rank_by not in keys:
-            raise ValueError(f"rank_by must be one of {', '.join(keys)}.")
-        return self
-
-    def shown(self, name: str) -> str:
-        if name == "seed":  # what is shown may be public
-            return "drawn at random" if self.seed is None else "chosen by the organisers"
-        return METRICS[self.rank_by].label if name == "rank_by" else super().shown(name)
-
-    def with_seed(self, seed: int | None) -> Self:
-        return self.model_copy(update={"seed": seed})
-
-    @classmethod
-    def rankings(cls) -> list[Metric]:
-        return [metric for metric in cls.all_metrics if metric.best]
-
-    @property
-    def metrics(self) -> list[Metric]:
-        """Those that the site shows."""
-        return list(self.all_metrics)
-
-    @staticmethod
-    @abstractmethod
-    def read_truth(source: Source) -> Truth: ...
-
-    @staticmethod
-    @abstractmethod
-    def read_template(source: Source) -> pd.DataFrame: ...
+    # What each kind must write
 
     @abstractmethod
-    def write_template(self, ids: pd.DataFrame, horizons: tuple[float, ...] = ()) -> bytes: ...
+    def read_truth(self, file: InputFile) -> AnyTruth: ...
 
     @abstractmethod
-    def read_predictions(self, source: Source, roster: Roster) -> Predictions: ...
+    def write_template(self, ids: pd.DataFrame, analyses: Sequence[Analysis] = ()) -> bytes:
+        """The file that teams fill in, with any columns that these analyses need."""
 
     @abstractmethod
-    def track(self, predictions: Predictions) -> Track: ...
+    def read_template(self, file: InputFile) -> pd.DataFrame:
+        """Its ids."""
 
     @abstractmethod
-    def outcomes(self, truth: Truth) -> Outcomes:
-        """Of every row of the truth."""
-
-    @abstractmethod
-    def unevaluable(self, truth: Truth) -> list[str]:
-        """Why these subjects cannot be evaluated; empty if they can."""
-
-    @abstractmethod
-    def estimate(self, scorer: Scorer, predictions: Predictions, most_pools: int | None) -> Estimates:
-        """With `most_pools`, each curve also comes pooled, for publishing."""
-
-    @abstractmethod
-    def wording(self, truth: Truth) -> tuple[str, str]:
-        """The outcome and the estimator, for the report."""
+    def read_predictions(self, file: InputFile, index: SubjectIndex) -> AnyPredictions:
+        """It sees the round's ids and no outcome, so that no message can give one away."""
 
     @abstractmethod
     def methods(self) -> dict[str, str]:
@@ -115,86 +72,83 @@ class Protocol(Declaration, ABC):
     def instructions(self) -> list[str]:
         """What result.zip must hold, in paragraphs of Markdown."""
 
-    @abstractmethod
-    def options(self) -> list[str]:
-        """Those options of `riskboard score` that are particular to the kind."""
+    # What a kind may change
 
-    def selects(self, truth: Truth) -> Flags:
-        return truth.primary
+    @property
+    def metrics(self) -> list[Metric]:
+        """Those that the site shows."""
+        return list(self.all_metrics)
 
-    def censoring(self, truth: Truth, outcomes: Outcomes) -> Censoring:
-        return KaplanMeier(outcomes, np.zeros(len(outcomes), np.int64))
-
-    def implausible(self, truth: Truth) -> list[str]:
-        """Signs that a whole truth file was misunderstood."""
+    def plots(self, entries: Sequence[Mapping[str, Curve]]) -> list[Plot]:
+        """How to draw these entries' curves together."""
         return []
 
-    def timing(self) -> tuple[float | None, float | None]:
-        """Horizon and landmark in years, if the kind has them."""
-        return None, None
+    def track(self, predictions: AnyPredictions) -> Track:
+        return PRIMARY_TRACK
 
-    def decision_range(self, cohort: Cohort) -> float | None:
-        """The highest threshold of the decision curve, if the kind has one."""
-        return None
+    def for_template(self, file: InputFile) -> Self:
+        """With whatever settings a template reveals. It refuses another kind's template."""
+        self.read_template(file)
+        return self
 
-    def columns(self) -> list[str]:
-        """The covariates that the primary analysis depends on."""
+    def check_plausible(self, truth: AnyTruth) -> None:
+        """Refuses a truth that seems to have been misunderstood as a whole."""
+
+    def warnings(self, truth: AnyTruth) -> list[str]:
+        """What is unusual in how the settings read this truth. The command line prints it."""
         return []
 
-    def code_names(self) -> dict[int, str]:
-        return {}
-
-    def event_codes(self, truth: Truth) -> list[EventCode]:
+    def event_codes(self, truth: AnyTruth) -> list[EventCode]:
         """The truth's codes whose meaning the organiser must state, as now understood."""
         return []
-
-    def has_unclear_codes(self, truth: Truth) -> bool:
-        """Whether the usual meanings of the event codes are so doubtful that nothing should be assumed."""
-        return False
 
     def with_event_codes(self, codes: list[EventCode]) -> Self:
         return self
 
-    def for_analysis(self, predictions: Predictions, discrimination_only: bool, delay: float) -> Predictions | None:
-        """What an entry brings to a secondary analysis under this protocol, if anything.
+    # What follows from those
 
-        The analysis starts `delay` years after the predictions were made.
-        """
-        return predictions
+    def ranking_metric(self, key: str) -> Metric:
+        if self.metric.get(key) not in self.rankings:
+            raise Refusal(f"rank_by must be one of {', '.join(metric.key for metric in self.rankings)}.")
+        return self.metric[key]
 
-    def operating_point(self) -> tuple[float | None, float | None]:
-        """Sensitivity and specificity to mark on the ROC curve."""
-        return None, None
+    def with_settings(self, **values: object) -> Self:
+        return type(self)(self.name, self.settings.changed(**values))
 
-    def needs_shared_horizons(self) -> bool:
-        """Whether a private report depends on the horizons that the other entries give."""
-        return False
+    def stated(self) -> dict[str, tuple[str, str]]:
+        """Each setting's title and value, as the public may read them."""
+        stated = dict(zip(type(self.settings).model_fields, self.settings.stated(), strict=True))
+        return stated | {"rank_by": (stated["rank_by"][0], self.ranking.label)}
 
-    def with_horizons(self, horizons: Collection[float]) -> Self:
-        """For entries that all give risks at these horizons."""
-        return self
+    def prepare(self, truth: AnyTruth) -> Scorer[AnySettings, AnyTruth, AnyPredictions]:
+        self.check_plausible(truth)
+        return self.scorer_class(self.settings, self.all_metrics, truth)
 
-    def prepare(self, truth: Truth) -> Scorer:
-        if causes := self.implausible(truth):
-            raise Refusal(*causes)
-        return Scorer(self, truth)
+    def publish(self, report: Report) -> Report:
+        return publish(report, self.metric, self.unpooled_curves)
+
+    def analysis(self, values: dict[str, Any]) -> Analysis:
+        if unknown := sorted(values.keys() - self.analysis_class.model_fields.keys()):
+            raise Refusal(f"{', '.join(unknown)} cannot be used in a {self.name} challenge.")
+        return self.analysis_class.checked(values)
 
     def command(self) -> list[str]:
-        common = ["--replicates", str(self.replicates), *([] if self.seed is None else ["--seed", str(self.seed)])]
-        return [
-            "riskboard",
-            "score",
-            self.kind,
-            "--truth",
-            "truth.csv",
-            *self.options(),
-            *common,
-            "result.zip",
-        ]
+        return ["riskboard", "score", self.name, "--truth", "truth.csv", *self.settings.as_options(), "result.zip"]
 
     def uncertainty(self) -> str:
         return (
-            f"Every metric has a 95% percentile interval, and every curve a pointwise 95% band, from "
-            f"{self.replicates:,} bootstrap resamples of {self.unit}. All entries share the "
+            f"Every metric has a 95% interval (by percentiles, unless stated otherwise), and every curve a pointwise "
+            "95% band, from "
+            f"{self.settings.replicates:,} bootstrap resamples of {self.unit}. All entries share the "
             "same resamples, so differences between them are paired."
         )
+
+
+AnyKind = Kind[Any, Any, Any]
+
+
+def load_kind(name: str, values: dict[str, Any]) -> AnyKind:
+    """`values` are the protocol's keys. Those left out have their defaults."""
+    settings = settings_class(name).checked(values)
+    kind: AnyKind = resolve_name(settings.kind_class)(name, settings)
+    return kind

@@ -1,9 +1,4 @@
-"""Readers of truth, predictions and templates. Each gives checked data or raises a Refusal.
+"""Zip, CSV and numbers, whatever the kind of challenge. Each reader gives checked data or raises a Refusal.
 
-A file goes source → archive → text → grid → table; `risk` and `detection` then give its columns a meaning.
+A file goes input_file → archive → text → rows → table. A kind's `files` module then gives its columns a meaning.
 """
-
-import pyarrow
-
-# Arrow's own allocator keeps a file's memory from the estimators: a tenth more time and memory per entry.
-pyarrow.set_memory_pool(pyarrow.system_memory_pool())

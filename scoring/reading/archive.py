@@ -7,8 +7,8 @@ import struct
 import zipfile
 import zlib
 
-from scoring.reading.limits import ZIP_MEMBERS, Allowance, check_size
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
+from scoring.reading.limits import ZIP_MEMBERS, CsvLimits, check_size
 from scoring.reading.text import workbook_refusal
 from scoring.reading.wording import listed, printable
 from scoring.refusal import Refusal
@@ -19,14 +19,14 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, struct.error, EOFError, ValueError, Ov
 LITTER = re.compile(r"(^|/)(__macosx/|(\.[^/]*|thumbs\.db|desktop\.ini|)$)")
 
 
-def is_archive(source: Source) -> bool:
+def is_archive(source: InputFile) -> bool:
     return source.name.lower().endswith(".zip") or source.data.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
 class Archive:
     """An upload's files by lower-case name, whatever folder they are in. A bare CSV is the needed file."""
 
-    def __init__(self, source: Source, needed: str, allowance: Allowance) -> None:
+    def __init__(self, source: InputFile, needed: str, allowance: CsvLimits) -> None:
         self.source = source
         self.name = printable(source.name)
         self.needed = needed
@@ -38,7 +38,7 @@ class Archive:
         if any(_path(member) in ("xl/workbook.xml", "xl/workbook.bin", "content.xml") for member in members):
             raise workbook_refusal(self.name)
 
-    def required(self) -> Source:
+    def required(self) -> InputFile:
         found = self.optional(self.needed) if self.zip else self.source
         if found is None:
             held = listed([member.filename for member in self.members]) or "no files"
@@ -47,14 +47,14 @@ class Archive:
             )
         return found
 
-    def optional(self, name: str) -> Source | None:
+    def optional(self, name: str) -> InputFile | None:
         found = [member for member in self.members if _base_name(member) == name]
         if len(found) > 1:
             raise Refusal(
                 f"{self.name} holds {name} more than once: {listed([member.filename for member in found])}. "
                 "Keep the one to be scored and zip it again."
             )
-        return Source(name, self._unpack(self.zip, found[0])) if self.zip and found else None
+        return InputFile(name, self._unpack(self.zip, found[0])) if self.zip and found else None
 
     def notes(self, *read: str) -> list[str]:
         others = [member.filename for member in self.members if _base_name(member) not in read]
@@ -102,11 +102,11 @@ def _base_name(member: zipfile.ZipInfo) -> str:
     return _path(member).rpartition("/")[2]
 
 
-def as_zip(source: Source, member: str) -> Source:
+def as_zip(source: InputFile, member: str) -> InputFile:
     """A bare CSV as a result.zip that holds it under that name."""
     if is_archive(source):
         return source
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr(zipfile.ZipInfo(member), source.data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return Source("result.zip", file.getvalue())
+    return InputFile("result.zip", file.getvalue())

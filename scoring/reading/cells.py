@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.data import Flags, Integers
+from scoring.arrays import Booleans, Integers
 
 Cells: TypeAlias = pa.StringArray
 
@@ -16,15 +16,15 @@ def as_cells(values: Iterable[str]) -> Cells:
     return pa.array(values, pa.string())
 
 
-def flags(mask: pa.BooleanArray) -> Flags:
+def flags(mask: pa.BooleanArray) -> Booleans:
     return np.asarray(mask, dtype=np.bool_)
 
 
-def filled(cells: Cells) -> Flags:
+def filled(cells: Cells) -> Booleans:
     return np.asarray(pc.binary_length(cells)) > 0
 
 
-def matching(cells: Cells, pattern: str) -> Flags:
+def matching(cells: Cells, pattern: str) -> Booleans:
     return flags(pc.match_substring_regex(cells, pattern))
 
 
@@ -38,5 +38,5 @@ def word_positions(cells: Cells, words: Iterable[str]) -> Integers:
     return positions(pc.ascii_lower(cells), as_cells(list(words)))
 
 
-def rewritten(cells: Cells, where: Flags, rewrite: Callable[[Cells], Cells]) -> Cells:
+def rewritten(cells: Cells, where: Booleans, rewrite: Callable[[Cells], Cells]) -> Cells:
     return pc.replace_with_mask(cells, where, rewrite(cells.filter(where))) if where.any() else cells

@@ -12,8 +12,8 @@ from typing import IO, Any
 
 import pandas as pd
 
+from scoring.reading.input_file import InputFile
 from scoring.reading.limits import TRUTH_BYTES
-from scoring.reading.source import Source
 
 DEEPEST = 4  # archives within archives
 MOST_UNPACKED = 4 * TRUTH_BYTES
@@ -28,15 +28,15 @@ WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 class Contents:
     """Iterating gives each table as CSV text. `unopened` then names the parts that could not be looked into."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: InputFile) -> None:
         self._source = source
         self._left = MOST_UNPACKED
         self.unopened: list[str] = []
 
-    def __iter__(self) -> Iterator[Source]:
+    def __iter__(self) -> Iterator[InputFile]:
         return self._tables(self._source.name, lambda: io.BytesIO(self._source.data), 0)
 
-    def _tables(self, name: str, opener: Callable[[], IO[bytes]], depth: int) -> Iterator[Source]:
+    def _tables(self, name: str, opener: Callable[[], IO[bytes]], depth: int) -> Iterator[InputFile]:
         try:
             with opener() as file:
                 head = file.read(HEAD)
@@ -51,13 +51,13 @@ class Contents:
         except Exception:  # damaged or encrypted; each format's library has errors of its own
             self.unopened.append(name)
 
-    def _within(self, name: str, data: bytes, depth: int) -> Iterator[Source]:
+    def _within(self, name: str, data: bytes, depth: int) -> Iterator[InputFile]:
         file = io.BytesIO(data)
         if name.lower().endswith(WORKBOOKS):
             for sheet in pd.read_excel(file, sheet_name=None, header=None, engine="calamine").values():
-                yield Source(name, sheet.to_csv(index=False, header=False).encode())
+                yield InputFile(name, sheet.to_csv(index=False, header=False).encode())
         elif data.startswith(PARQUET):
-            yield Source.from_frame(pd.read_parquet(file), name)
+            yield InputFile.from_frame(pd.read_parquet(file), name)
         elif data.startswith(ZIP):
             with zipfile.ZipFile(file) as archive:
                 for member in archive.infolist():
@@ -69,7 +69,7 @@ class Contents:
                 for entry in filter(tarfile.TarInfo.isfile, tape):
                     yield from self._tables(entry.name, lambda e=entry: tape.extractfile(e), depth)  # type: ignore[misc,arg-type]
         else:
-            yield Source(name, data)
+            yield InputFile(name, data)
 
 
 def _is_tar(head: bytes) -> bool:

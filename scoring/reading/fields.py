@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from scoring.data import Integers
+from scoring.arrays import Integers
 from scoring.reading.cells import Cells, flags, rewritten
 from scoring.refusal import Refusal
 

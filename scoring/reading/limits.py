@@ -17,7 +17,7 @@ TOP_ROWS = 30  # how far down a header is looked for
 
 
 @dataclass(frozen=True)
-class Allowance:
+class CsvLimits:
     """The most that one CSV may hold. Lines and fields cost memory even when they are empty."""
 
     size: int
@@ -26,13 +26,13 @@ class Allowance:
 
 
 # The size keeps a refusal at a file's very last byte under 500 MB of memory.
-LARGEST = Allowance(size=300 * MB, lines=10_000_000, fields=60_000_000)
+LARGEST = CsvLimits(size=300 * MB, lines=10_000_000, fields=60_000_000)
 TRUTH_BYTES = LARGEST.size
 
 
-def allowance(subjects: int) -> Allowance:
+def allowance(subjects: int) -> CsvLimits:
     """For predictions. The fixed part leaves room for the million empty rows that Excel sometimes saves."""
-    return Allowance(
+    return CsvLimits(
         size=min(LARGEST.size, 10 * MB + 500 * subjects),
         lines=min(LARGEST.lines, 1_100_000 + 10 * subjects),
         fields=min(LARGEST.fields, 7_000_000 + 60 * subjects),
@@ -52,7 +52,7 @@ def check_size(name: str, size: int, limit: int) -> None:
         )
 
 
-def check_shape(name: str, columns: int, rows: int, allowed: Allowance) -> None:
+def check_shape(name: str, columns: int, rows: int, allowed: CsvLimits) -> None:
     """Short rows are padded to the headings, so that is what they cost."""
     if columns > COLUMNS or columns * rows > allowed.fields:
         raise Refusal(

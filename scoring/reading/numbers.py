@@ -10,7 +10,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.data import Flags, Floats
+from scoring.arrays import Booleans, Floats
 from scoring.reading.cells import Cells, filled, flags, matching, rewritten, word_positions
 from scoring.reading.table import Column
 
@@ -24,7 +24,7 @@ INFINITE = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
 @dataclass(frozen=True)
 class Numbers:
     values: Floats  # NaN where the cell is not a number
-    percents: Flags
+    percents: Booleans
 
 
 def parse_numbers(column: Column, percent_power: int | None) -> Numbers:

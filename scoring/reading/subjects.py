@@ -4,17 +4,17 @@ from collections.abc import Callable
 
 import numpy as np
 
-from scoring.data import Integers
+from scoring.arrays import Integers
 from scoring.reading.cells import filled, matching
-from scoring.reading.faults import Faults
-from scoring.reading.roster import Roster
+from scoring.reading.row_errors import RowErrors
+from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Column, Table
 from scoring.reading.wording import counted
 
 
-def find_names(table: Table, column: Column, roster: Roster, noun: str, fix: str) -> Integers:
-    """Each row's place among the roster's names, or -1 where a fault is recorded."""
-    names, restored = roster.find_names(column.cells)
+def find_names(table: Table, column: Column, index: SubjectIndex, noun: str, fix: str) -> Integers:
+    """Each row's place among the index's names, or -1 where a fault is recorded."""
+    names, restored = index.find_names(column.cells)
     if restored.any():
         example = column.describe(int(restored.argmax()))
         table.notes.append(
@@ -27,8 +27,8 @@ def find_names(table: Table, column: Column, roster: Roster, noun: str, fix: str
     empty = ~filled(column.cells)
     column.fault(f"rows with no {noun}", empty, f"Give each row its {noun}, or remove the row.")
     unknown &= ~empty
-    if roster.other:
-        elsewhere = unknown & (roster.other.find_names(column.cells)[0] >= 0)
+    if index.other:
+        elsewhere = unknown & (index.other.find_names(column.cells)[0] >= 0)
         column.fault(
             f"{noun}s that belong to the other round",
             elsewhere,
@@ -41,7 +41,7 @@ def find_names(table: Table, column: Column, roster: Roster, noun: str, fix: str
     return names
 
 
-def check_repeats(subjects: Integers, faults: Faults, describe: Callable[[int], str]) -> None:
+def check_repeats(subjects: Integers, faults: RowErrors, describe: Callable[[int], str]) -> None:
     """`subjects` gives each row's subject as a number, or -1."""
     rows = np.arange(len(subjects))
     first = np.full(subjects.max(initial=0) + 2, len(subjects))
@@ -54,16 +54,16 @@ def check_repeats(subjects: Integers, faults: Faults, describe: Callable[[int], 
     )
 
 
-def roster_order(subjects: Integers, roster: Roster, faults: Faults) -> Integers:
-    """The file's row for each subject of the roster."""
-    check_repeats(subjects, faults, lambda row: roster.describe(subjects[row]))
+def index_order(subjects: Integers, index: SubjectIndex, faults: RowErrors) -> Integers:
+    """The file's row for each subject of the index."""
+    check_repeats(subjects, faults, lambda row: index.describe(subjects[row]))
     known = np.flatnonzero(subjects >= 0)
-    order = np.full(len(roster), -1)
+    order = np.full(len(index), -1)
     order[subjects[known]] = known
     faults.add_absent(
         "missing subjects",
         order < 0,
-        roster.describe,
-        f"Add a row for each: the round's template lists all {len(roster):,}.",
+        index.describe,
+        f"Add a row for each: the round's template lists all {len(index):,}.",
     )
     return order

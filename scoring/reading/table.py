@@ -5,12 +5,12 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from scoring.data import Flags
+from scoring.arrays import Booleans
 from scoring.reading.cells import Cells
-from scoring.reading.faults import Faults
-from scoring.reading.grid import Grid, read_grid
-from scoring.reading.limits import TOP_ROWS, Allowance
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
+from scoring.reading.limits import TOP_ROWS, CsvLimits
+from scoring.reading.row_errors import RowErrors
+from scoring.reading.rows import Rows, read_rows
 from scoring.reading.wording import counted, listed, printable, quoted
 from scoring.refusal import Refusal
 
@@ -22,20 +22,20 @@ class Column:
     name: str
     cells: Cells
     separator: str
-    faults: Faults
+    faults: RowErrors
 
     def describe(self, row: int) -> str:
         return f"{printable(self.name)} {quoted(self.cells[row].as_py())}"
 
-    def fault(self, problem: str, rows: Flags, fix: str) -> None:
+    def fault(self, problem: str, rows: Booleans, fix: str) -> None:
         self.faults.add(problem, rows, self.describe, fix)
 
 
 class Table:
-    def __init__(self, rows: Grid, headings: list[str]) -> None:
+    def __init__(self, rows: Rows, headings: list[str]) -> None:
         self.rows = rows
         self.headings = headings  # "" for a column without one
-        self.faults = Faults(rows.name, rows.lines)
+        self.faults = RowErrors(rows.name, rows.lines)
         self.notes: list[str] = []
         rows.check_width(len(headings), self.faults)
 
@@ -63,9 +63,9 @@ def snake_case(heading: str) -> str:
     return "" if re.fullmatch(r"unnamed_\d+", key) else key  # pandas' name for an index read back in
 
 
-def read_table(source: Source, allowance: Allowance, is_header: Callable[[list[str]], bool], form: str) -> Table:
+def read_table(source: InputFile, allowance: CsvLimits, is_header: Callable[[list[str]], bool], form: str) -> Table:
     """The rows below the first one whose headings pass `is_header`. `form` words that test for people."""
-    grid = read_grid(source, allowance, lambda row: is_header(_headings(row)))
+    grid = read_rows(source, allowance, lambda row: is_header(_headings(row)))
     if not len(grid):
         raise Refusal(f"{grid.name} is empty. It needs the headings {form}, then one row for each subject.")
     top = [grid.row(index) for index in range(min(len(grid), TOP_ROWS))]

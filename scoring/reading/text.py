@@ -2,8 +2,8 @@
 
 from charset_normalizer import from_bytes
 
-from scoring.reading.limits import Allowance
-from scoring.reading.meter import check_limits
+from scoring.reading.limits import CsvLimits
+from scoring.reading.size_checks import check_limits
 from scoring.refusal import Refusal
 
 SAVE_AS_CSV = 'Open it in a spreadsheet and choose Save As, "CSV UTF-8".'
@@ -14,7 +14,7 @@ def workbook_refusal(name: str) -> Refusal:
     return Refusal(f"{name} is a workbook, not a CSV; renaming does not convert it. {SAVE_AS_CSV}")
 
 
-def plain_lines(name: str, data: bytes, allowance: Allowance) -> bytes:
+def plain_lines(name: str, data: bytes, allowance: CsvLimits) -> bytes:
     """The text in UTF-8, with every line ended by a line feed."""
     if data.startswith(OFFICE_SIGNATURES):
         raise Refusal(f"{name} is a workbook or an archive, not a CSV; renaming does not convert it. {SAVE_AS_CSV}")

@@ -6,8 +6,8 @@ import time
 from pypdf import PasswordType, PdfReader, apply_configuration
 from pypdf.errors import LimitReachedError
 
+from scoring.reading.input_file import InputFile
 from scoring.reading.limits import PDF_BYTES, PDF_INDEX_BYTES, PDF_PAGES, PDF_SECONDS, check_size
-from scoring.reading.source import Source
 from scoring.reading.wording import printable, quoted
 from scoring.refusal import Refusal
 
@@ -23,7 +23,7 @@ def check_result_name(name: str) -> None:
     raise Refusal(f"The upload is named {quoted(name)}, but must be named {RESULT_NAME}. {fix}.")
 
 
-def check_description(source: Source) -> None:
+def check_description(source: InputFile) -> None:
     name = printable(source.name)
     check_size(name, len(source.data), PDF_BYTES)
     if b"%PDF-" not in source.data[:MARGIN]:

@@ -203,6 +203,20 @@ def test_a_double_click_posts_one_announcement(person):
     expect(organiser.page.get_by_text("Just once")).to_have_count(1)
 
 
+def test_the_second_click_of_a_double_click_presses_nothing_on_the_next_page(person):
+    organiser = person().sign_in("organiser@example.org")
+    posts = []
+    organiser.page.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    organiser.page.goto(BOARD.replace("validation/", "organise/announcements/new/"))
+    for field in organiser.page.locator("main [name=title], main [name=body]").all():
+        field.fill("Never sent")
+    organiser.page.locator("main button").hover()
+    organiser.page.mouse.down(click_count=2)
+    organiser.page.mouse.up(click_count=2)
+    organiser.page.goto(BOARD)
+    assert posts == []
+
+
 def test_a_long_leaderboard_shows_the_rest_on_request(person):
     visitor = person()
     visitor.page.goto(BOARD)

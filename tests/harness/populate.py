@@ -8,9 +8,9 @@ from riskboard.startup import start_django
 
 start_django()
 
-from riskboard.accounts.people import set_up_account  # noqa: E402
 from riskboard.accounts.tokens import issue_token  # noqa: E402
-from riskboard.organise.loading import load_challenge  # noqa: E402
+from riskboard.accounts.users import set_up_account  # noqa: E402
+from riskboard.organise.toml_import import load_challenge  # noqa: E402
 from riskboard.teams import membership  # noqa: E402
 
 toml, teams, password = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]

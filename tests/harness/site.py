@@ -126,7 +126,10 @@ class Site:
         self.slug, self.round = slug, f"/api/v1/challenges/{slug}/rounds/validation/"
         (self.folder / "truth.csv").write_bytes(csv_file(truth_of(frame)).data)
         kind = "detection" if "exam" in frame else "risk"
-        (self.folder / "challenge.toml").write_text(CHALLENGE.format(slug=slug, kind=kind, replicates=replicates))
+        return self.load(CHALLENGE.format(slug=slug, kind=kind, replicates=replicates), teams)
+
+    def load(self, toml, teams=2):
+        (self.folder / "challenge.toml").write_text(toml)
         self.tokens = json.loads(
             self.run("python", Path(__file__).with_name("populate.py"), "challenge.toml", teams, PASSWORD).stdout
         )

@@ -4,14 +4,14 @@ import io
 import pytest
 from django.core.files.storage import default_storage
 
-from leaderboard.analysing import is_post_hoc, start_analyses
-from riskboard.challenges.setup import declare_analysis
-from riskboard.submissions.accepting import add_reference
-from riskboard.submissions.evaluating import score_next
+from leaderboard.analyses import is_post_hoc, start_analyses
+from riskboard.challenges.lifecycle import declare_analysis
+from riskboard.submissions.evaluations import score_next
 from riskboard.submissions.models import Evaluation
-from scoring.analyses.declaration import Analysis
-from scoring.checking import read_any_template
-from scoring.reading.source import Source
+from riskboard.submissions.uploads import add_reference
+from scoring.kinds.risk.analysis import RiskAnalysis
+from scoring.reading.input_file import InputFile
+from scoring.upload_checks import kind_of_template
 from tests.cast import body, browser_of, work
 from tests.cohorts import with_horizons
 
@@ -68,7 +68,7 @@ def test_a_later_column_leaves_the_release_alone_and_makes_its_analyses_post_hoc
         declare_analysis(
             cast.challenge,
             cast.organiser,
-            Analysis(name=column, group_by=column, cuts=(60,) if column == "age" else ()),
+            RiskAnalysis(name=column, group_by=column, cuts=(60,) if column == "age" else ()),
         )
     cast.submit(cast.member)
     cast.close_and_release()
@@ -109,6 +109,7 @@ def test_a_reference_added_after_the_scores_is_post_hoc_everywhere(cast):
     start_analyses(cast.round(), cast.organiser)
     work()
     report = body(browser_of(cast.organiser).get(cast.page("organise/final/analyses/report.html"))).decode()
+    assert str(cast.round().version.seed) not in report
     assert "Paired differences from Members" in report and "and so post hoc: Late (reference)" in report
 
 
@@ -125,4 +126,4 @@ def test_the_template_asks_for_both_risks_of_a_landmark_and_still_tells_the_hori
     declare(cast, name="Later", landmark="0.5")
     template = body(browser_of(cast.member).get(cast.page("final/template.csv")))
     assert template.startswith(b"id,risk_0.5,risk_5.5,risk_5\n")
-    assert read_any_template(Source("template.csv", template))[0].horizon == 5
+    assert kind_of_template(InputFile("template.csv", template)).settings.horizon == 5

@@ -13,17 +13,15 @@ from django.test.utils import CaptureQueriesContext
 from scipy.stats import norm
 
 from leaderboard.figures.chart import Series
+from leaderboard.figures.comparisons import forest
 from leaderboard.figures.curves import curve_charts
-from leaderboard.figures.standing import forest
 from riskboard.challenges.schedule import schedule_round
-from riskboard.submissions.accepting import add_reference
-from riskboard.teams.oversight import judge_team
-from scoring.kinds import RiskProtocol
-from scoring.metrics import METRICS
-from scoring.publishing import publish
-from scoring.report import exact, summarise
+from riskboard.submissions.uploads import add_reference
+from riskboard.teams.moderation import judge_team
+from scoring.reports.report import exact, summarise
 from tests.cast import Cast, body, browser_of, person, work
 from tests.cohorts import cohort
+from tests.kinds import METRICS, risk_kind
 from tests.needs import reference
 from tests.scoring.helpers import publishable
 
@@ -44,8 +42,8 @@ def test_organisers_get_the_exact_report_and_others_its_published_form(either_ki
     work()
     report = publishable(frame, cast.protocol("validation"))
     assert browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/report/").json() == exact(report)
-    assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == publish(report)
-    assert cast.board("validation")["results"][0]["metrics"] == publish(report)["metrics"]
+    assert browser_of(None).get(f"/api/v1/submissions/{key}/report/").json() == cast.protocol().publish(report)
+    assert cast.board("validation")["results"][0]["metrics"] == cast.protocol().publish(report)["metrics"]
 
 
 def test_public_truth_brings_full_reports(cast):
@@ -148,7 +146,7 @@ def test_every_chart_is_a_valid_figure_and_an_entry_keeps_its_colour(either_kind
         cast.submit(user, "validation", noise=noise)
     work()
     colours = set()
-    for metric in cast.challenge.protocol.rankings():
+    for metric in cast.challenge.get_kind().rankings:
         charts = browser_of(None).get(cast.page("validation/charts/"), {"rank_by": metric.key}).json()
         assert {"roc", "density", "forest", "ranks", "tradeoff"} <= {chart["key"] for chart in charts}
         for chart in charts:
@@ -180,7 +178,7 @@ def set_metric(submission, key, draws):
     evaluation.summary["metrics"][key] = summarise(draws, "")
     evaluation.resamples = evaluation.pack(evaluation.draws() | {key: draws})
     evaluation.save()
-    submission.round.touch()
+    submission.round.bump_revision()
 
 
 def test_figures_are_rounded_once_and_verdicts_come_from_exact_values(cast):
@@ -255,9 +253,9 @@ def test_a_teams_two_uploads_are_told_apart_in_a_comparison(cast):
 
 
 def test_no_two_entries_look_alike_in_any_chart():
-    report = publishable(cohort(), RiskProtocol(replicates=20))
+    report = publishable(cohort(), risk_kind(replicates=20))
     name = "The Institute for Very Long Names, model {}".format
-    for chart in curve_charts(RiskProtocol(), [Series(name(look), report, look) for look in (0, 8, 32)]):
+    for chart in curve_charts(risk_kind(), [Series(name(style), report, style) for style in (0, 8, 32)]):
         keys = [trace for trace in chart.data if "legendgroup" in trace and trace.get("showlegend", True)]
         assert len({trace["name"] for trace in keys}) == len({str([t["line"], t.get("marker")]) for t in keys}) == 3
     assert forest(METRICS["oe_ratio"], [Series("A", report)]).layout["xaxis"]["type"] == "log"

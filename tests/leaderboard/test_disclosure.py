@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
+from riskboard.challenges.lifecycle import offer_download
 from riskboard.challenges.schedule import schedule_round
-from riskboard.challenges.setup import offer_download
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import PDF, as_upload, body, browser_of, description_pdf, work
 from tests.cohorts import cohort, truth_of
@@ -18,7 +18,7 @@ NAMES = {"time_unit": "years", "name_1": "cancer", "name_2": "death", "role_1": 
 
 
 def stage(cast, name, frame):
-    client, file = browser_of(cast.organiser), as_upload(Source.from_frame(truth_of(frame), "truth.csv"))
+    client, file = browser_of(cast.organiser), as_upload(InputFile.from_frame(truth_of(frame), "truth.csv"))
     return client, client.post(cast.page(f"organise/{name}/truth/"), {"truth": file}).url
 
 
@@ -139,7 +139,7 @@ def test_the_final_outcomes_are_no_download_however_packed_and_whichever_comes_f
 
 
 def test_a_download_that_cannot_be_opened_is_named_as_such(cast):
-    file = as_upload(Source("data.zip", zipped("images.7z", b"7z\xbc\xaf\x27\x1c")))
+    file = as_upload(InputFile("data.zip", zipped("images.7z", b"7z\xbc\xaf\x27\x1c")))
     page = browser_of(cast.organiser).post(
         cast.page("organise/downloads/new/"), {"title": "A", "file": file}, follow=True
     )

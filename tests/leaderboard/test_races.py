@@ -12,9 +12,11 @@ from django.utils import timezone
 
 from leaderboard import entries
 from leaderboard.models import Release
-from leaderboard.releasing import release_round
+from leaderboard.releases import release_round
+from riskboard.accounts.rate_limits import count_attempt
 from riskboard.challenges.schedule import close_round, schedule_round
-from riskboard.submissions import accepting, evaluating, jobs
+from riskboard.jobs import leases
+from riskboard.submissions import evaluations, uploads
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.teams import invitations
 from scoring.refusal import Refusal
@@ -68,7 +70,7 @@ def held_at(module, name, action):
 def test_an_upload_received_before_the_deadline_counts_however_long_its_checks_take(cast):
     deadline = cast.round().closes_at
     with time_machine.travel(deadline - timedelta(microseconds=1), tick=False) as clock:
-        with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+        with held_at(uploads, "check_upload", lambda: cast.submit(cast.member)) as upload:
             clock.move_to(deadline)
             with pytest.raises(Refusal, match="closed on"):
                 cast.submit(cast.rival)
@@ -77,20 +79,20 @@ def test_an_upload_received_before_the_deadline_counts_however_long_its_checks_t
 
 def test_a_release_waits_for_an_upload_that_arrived_before_the_close(cast):
     cast.submit(cast.rival)
-    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)), pytest.raises(Refusal, match="checked"):
+    with held_at(uploads, "check_upload", lambda: cast.submit(cast.member)), pytest.raises(Refusal, match="checked"):
         cast.close_and_release()
     assert cast.close_and_release().evaluations.count() == 2
 
 
 def test_a_again_counts_though_b_is_still_being_checked(cast):
     a = cast.submit(cast.member)
-    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member, noise=1)):
+    with held_at(uploads, "check_upload", lambda: cast.submit(cast.member, noise=1)):
         cast.submit(cast.member)
     assert (Submission.objects.count(), list(Submission.objects.counted())) == (2, [a])
 
 
 def test_of_two_uploads_at_once_the_later_received_counts_though_it_is_stored_first(cast):
-    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member, noise=1)) as earlier:
+    with held_at(uploads, "check_upload", lambda: cast.submit(cast.member, noise=1)) as earlier:
         later = cast.submit(cast.member)
     assert earlier.result().pk > later.pk
     assert list(Submission.objects.counted()) == [later]
@@ -105,7 +107,7 @@ def test_uploads_at_once_cannot_pass_the_daily_limit_or_be_stored_twice(cast):
 
 def test_an_older_submission_scored_after_a_newer_one_does_not_replace_it(cast):
     cast.submit(cast.member, "validation", noise=1)
-    with held_at(evaluating, "_conclude", evaluating.score_next):
+    with held_at(evaluations, "_conclude", evaluations.score_next):
         newer = cast.submit(cast.member, "validation")
         work()
     assert Evaluation.objects.filter(state="done").count() == 2
@@ -117,13 +119,13 @@ def test_a_release_while_scoring_waits_for_the_score(cast):
     work()
     cast.submit(cast.member)
     close_round(cast.round(), cast.organiser)
-    with held_at(evaluating, "_conclude", evaluating.score_next), pytest.raises(Refusal, match="still to be scored"):
+    with held_at(evaluations, "_conclude", evaluations.score_next), pytest.raises(Refusal, match="still to be scored"):
         release_round(cast.round(), cast.organiser)
     assert release_round(cast.round(), cast.organiser).evaluations.count() == 2
 
 
 def test_an_upload_during_a_correction_is_scored_under_the_new_version(cast):
-    with held_at(accepting, "check_upload", lambda: cast.submit(cast.member)) as upload:
+    with held_at(uploads, "check_upload", lambda: cast.submit(cast.member)) as upload:
         cast.change_protocol(seed=3)
     assert upload.result().evaluations.get().version.number == 2
 
@@ -152,12 +154,12 @@ def test_workers_at_once_score_each_submission_once(cast):
 
 
 def test_a_long_job_keeps_its_lease(cast, monkeypatch):
-    monkeypatch.setattr(jobs, "RENEW_SECONDS", 0.01)
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 0.01)
     cast.submit(cast.member)
-    with held_at(evaluating, "_conclude", evaluating.score_next):
+    with held_at(evaluations, "_conclude", evaluations.score_next):
         Evaluation.objects.update(free_at=timezone.now())
-        wait_for(lambda: not jobs.unclaimed(Evaluation.objects.all()).exists())
-        assert not evaluating.score_next()
+        wait_for(lambda: not leases.unclaimed(Evaluation.objects.all()).exists())
+        assert not evaluations.score_next()
 
 
 def test_two_invitations_accepted_at_once_give_one_team(cast):
@@ -166,3 +168,10 @@ def test_two_invitations_accepted_at_once_give_one_team(cast):
     outcomes = at_once(*(lambda key=key: invitations.accept(key, user, True) for key in keys))
     assert sum(isinstance(outcome, Refusal) for outcome in outcomes) == 1
     assert cast.team.members.count() + cast.rival_team.members.count() == 3
+
+
+def test_parallel_attempts_do_not_pass_the_rate_limit(cast):
+    def attempts():
+        return [in_thread(lambda: count_attempt("uploads", cast.member, 60, 600)) for _ in range(6)]
+
+    assert sum(answers.count(None) for answers in at_once(*[attempts] * 16)) == 60

@@ -12,15 +12,16 @@ from typer.testing import CliRunner
 from leaderboard.models import Release
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.cli import app
-from riskboard.submissions import evaluating, revising
-from riskboard.submissions.accepting import add_reference
-from riskboard.submissions.amending import set_aside
-from riskboard.submissions.models import Evaluation, Job
+from riskboard.jobs.models import Job
+from riskboard.submissions import evaluations, versions
+from riskboard.submissions.models import Evaluation
+from riskboard.submissions.moderation import set_aside
+from riskboard.submissions.uploads import add_reference
 from riskboard.support.errors import Conflict
-from riskboard.teams.oversight import judge_team
-from scoring.manifest import commitment
+from riskboard.teams.moderation import judge_team
 from scoring.refusal import Refusal
-from scoring.report import SCORING_VERSION
+from scoring.reports.manifest import commitment
+from scoring.reports.report import SCORING_VERSION
 from tests.cast import body, browser_of, sent_mail, work
 from tests.cohorts import cohort, predictions_of, with_horizons
 
@@ -42,7 +43,7 @@ def test_release_waits_for_the_close_and_for_every_counted_score(either_kind):
         409,
         ["Counted submissions still to be scored: 1."],
     )
-    evaluating.score_next()
+    evaluations.score_next()
     assert (cast.board()["sealed"], cast.listed(), cast.listed(user=cast.organiser)) == (True, [], [str(counted.key)])
     assert not sent_mail()
 
@@ -169,10 +170,10 @@ def test_the_last_complete_leaderboard_stays_until_the_new_one_is_complete(cast)
     assert shown() == (True, before)
     newer = cast.submit(cast.rival, "validation", 2)
     Evaluation.objects.filter(submission__team=cast.team, state="queued").update(attempts=1)  # it goes last
-    evaluating.score_next()
+    evaluations.score_next()
     assert shown() == (True, before)
     assert browser_of(cast.rival).get(f"/api/v1/submissions/{newer.key}/").json()["status"] == "scoring"
-    evaluating.score_next()
+    evaluations.score_next()
     is_rescoring, after = shown()
     assert not is_rescoring and [row["submission"] for row in after] == [before[0]["submission"], str(newer.key)]
     assert after[0]["metrics"] != before[0]["metrics"]
@@ -194,11 +195,11 @@ def test_a_release_waits_for_the_scores_of_a_correction(cast):
 def test_a_new_scoring_version_scores_everything_again(cast, monkeypatch):
     cast.submit(cast.member, "validation")
     work()
-    monkeypatch.setattr(revising, "SCORING_VERSION", "99")
-    revising.adopt_scoring_version()
+    monkeypatch.setattr(versions, "SCORING_VERSION", "99")
+    versions.adopt_scoring_version()
     work()  # a worker that was not upgraded leaves it alone
     assert cast.board("validation")["scoring_version"] == SCORING_VERSION
-    monkeypatch.setattr(evaluating, "SCORING_VERSION", "99")
+    monkeypatch.setattr(evaluations, "SCORING_VERSION", "99")
     work()
     assert (cast.board("validation")["scoring_version"], len(cast.listed("validation"))) == ("99", 1)
 

@@ -8,21 +8,22 @@ import time_machine
 from django.core.cache import caches
 from django.db import connection, transaction
 
-from leaderboard.analysing import start_analyses
+from leaderboard.analyses import start_analyses
 from leaderboard.models import AnalysisJob
 from riskboard.accounts.tokens import issue_token
-from riskboard.challenges import setup
+from riskboard.challenges import lifecycle
 from riskboard.challenges.models import Announcement, Page, TruthFile
 from riskboard.challenges.truths import stage_truth
-from riskboard.submissions.accepting import add_reference
-from riskboard.submissions.models import Evaluation, Job, Submission
-from riskboard.teams import invitations, oversight
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation, Submission
+from riskboard.submissions.uploads import add_reference
+from riskboard.teams import invitations, moderation
 from riskboard.teams.models import Invitation
-from scoring.analyses.declaration import Analysis
-from scoring.metrics import METRICS
-from scoring.reading.source import Source
+from scoring.kinds.risk.analysis import RiskAnalysis
+from scoring.reading.input_file import InputFile
 from tests.cast import Cast, sent_mail, work
 from tests.cohorts import cohort, truth_of
+from tests.kinds import METRICS
 from tests.leaderboard.walking import walk
 
 NEW_YEAR = datetime(2030, 1, 1, tzinfo=UTC)
@@ -33,10 +34,10 @@ PLANTED_TIME, PLANTED_COVARIATE = 1.8675309, "qzxplanted"
 def furnish(cast):
     """Something of everything, so that every route has something to show."""
     challenge, organiser = cast.challenge, cast.organiser
-    setup.save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
-    oversight.announce(Announcement(challenge=challenge, title="News", body="Text"), organiser)
-    setup.offer_download(challenge, organiser, "Images", "", ("images.txt", b"pixels"))
-    setup.declare_analysis(challenge, organiser, Analysis(name="Qzxanalysis", group_by="site"))
+    lifecycle.save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
+    moderation.announce(Announcement(challenge=challenge, title="News", body="Text"), organiser)
+    lifecycle.offer_download(challenge, organiser, "Images", "", ("images.txt", b"pixels"))
+    lifecycle.declare_analysis(challenge, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
     invitations.invite_to_team(challenge, cast.member)
     issue_token(cast.member, "laptop")
     cast.submit(cast.member, "validation")
@@ -44,7 +45,7 @@ def furnish(cast):
         cast.submit(user, noise=noise) for user, noise in ((cast.member, 0.9), (cast.member, 0.1), (cast.rival, 0.5))
     ]
     uploads.append(add_reference(cast.round(), organiser, "Baseline", cast.result(noise=2)))
-    stage_truth(cast.round(), organiser, Source.from_frame(truth_of(cast.frames["final"]), "unconfirmed.csv"))
+    stage_truth(cast.round(), organiser, InputFile.from_frame(truth_of(cast.frames["final"]), "unconfirmed.csv"))
     start_analyses(cast.round(), organiser)
     work()
     return uploads
@@ -57,7 +58,7 @@ def plant(submission, value):
     for key in ("roc", "roc:pooled"):
         evaluation.curves[key]["y"][50] = round(value + 0.01, 3)
     evaluation.save()
-    submission.round.touch()
+    submission.round.bump_revision()
     return [METRICS["brier"].show(value), f"{value + 0.01:.4g}"]
 
 

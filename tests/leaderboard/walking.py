@@ -53,7 +53,7 @@ def values_for(cast, route, name):
 
 def addresses(cast):
     keys = [str(key) for key in cast.round().submissions.order_by("pk").values_list("key", flat=True)]
-    options = ["preview=1", "release=1", "rank_by=" + cast.challenge.protocol.tradeoff[1], "csv=roc", "csv=forest"]
+    options = ["preview=1", "release=1", "rank_by=" + cast.challenge.get_kind().tradeoff[1], "csv=roc", "csv=forest"]
     options += [f"show={key}&a={key}&b={keys[-1]}&preview=1" for key in keys]
     for route in routes():
         names = [first or second for first, second in PARAMETER.findall(route)]

@@ -1,7 +1,8 @@
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.schedule import schedule_round
-from riskboard.submissions.models import Evaluation, Job, Submission
-from scoring.reading.source import Source
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation, Submission
+from scoring.reading.input_file import InputFile
 from tests.cast import as_upload, browser_of, work
 from tests.cohorts import with_horizons
 
@@ -64,7 +65,7 @@ def test_check_only_runs_the_checks_and_keeps_nothing(cast):
     assert passed["uploads_left"] == 20 and passed["notes"][0] == "Read 300 rows from risk.csv."
     assert "Nothing was uploaded" in check(result, cast.page("validation/submit/"), check="").content.decode()
     assert "other round" in " ".join(check(cast.result()).json()["errors"])
-    assert "not a PDF" in check(result, description=as_upload(Source("a.pdf", b"text"))).json()["errors"][0]
+    assert "not a PDF" in check(result, description=as_upload(InputFile("a.pdf", b"text"))).json()["errors"][0]
     assert (Submission.objects.count(), Evaluation.objects.count(), left(cast)) == (0, 0, 20)
     assert (
         browser_of(cast.outsider).post(cast.api("validation", "check/"), {"result": as_upload(result)}).status_code

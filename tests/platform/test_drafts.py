@@ -5,12 +5,12 @@ from datetime import UTC, datetime
 import pytest
 from django.conf import settings
 
-from riskboard.challenges import setup
+from riskboard.challenges import lifecycle
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.truths import stage_truth
-from riskboard.submissions.accepting import add_reference
-from scoring.analyses.declaration import Analysis
-from scoring.reading.source import Source
+from riskboard.submissions.uploads import add_reference
+from scoring.kinds.risk.analysis import RiskAnalysis
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import browser_of, work
 from tests.cohorts import truth_of
@@ -44,7 +44,7 @@ def test_a_draft_is_deleted_with_its_files_and_a_published_challenge_never(draft
     before = set(settings.DATA_DIR.glob("files/*/*"))
     draft.supply_truth("final", draft.frames["final"])
     add_reference(draft.round(), draft.organiser, "Baseline", draft.result())
-    setup.offer_download(draft.challenge, draft.organiser, "Notes", "", ("notes.txt", b"Text"))
+    lifecycle.offer_download(draft.challenge, draft.organiser, "Notes", "", ("notes.txt", b"Text"))
     work()
     with django_capture_on_commit_callbacks(execute=True):
         assert "is deleted" in tab(draft, "", "delete/").send()
@@ -82,13 +82,13 @@ def test_impossible_dates_are_refused(draft, zone, fields, cause):
 def test_terms_are_never_published_empty(cast, terms):
     assert "A published challenge needs this" in tab(cast, "details/").send(terms=terms)
     draft = Challenge.objects.get(slug="trial-other")
-    setup.edit_details(draft, None, terms=terms)
-    assert "Write the terms that participants accept." in setup.missing_to_publish(draft)
+    lifecycle.edit_details(draft, None, terms=terms)
+    assert "Write the terms that participants accept." in lifecycle.missing_to_publish(draft)
 
 
 def test_an_unconfirmed_truth_shows_and_says_which_analyses_it_would_break(cast):
-    setup.declare_analysis(cast.challenge, cast.organiser, Analysis(name="By site", group_by="site"))
-    file = Source.from_frame(truth_of(cast.frames["final"]).drop(columns="site"), "truth.csv")
+    lifecycle.declare_analysis(cast.challenge, cast.organiser, RiskAnalysis(name="By site", group_by="site"))
+    file = InputFile.from_frame(truth_of(cast.frames["final"]).drop(columns="site"), "truth.csv")
     address = cast.page(f"organise/final/truth/{stage_truth(cast.round(), cast.organiser, file).pk}/")
     client = browser_of(cast.organiser)
     assert all(

@@ -5,10 +5,12 @@ import time_machine
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from riskboard.submissions import evaluating, jobs
-from riskboard.submissions.models import Evaluation, Job
+from riskboard.jobs import leases
+from riskboard.jobs.models import Job
+from riskboard.submissions import evaluations
+from riskboard.submissions.models import Evaluation
 from riskboard.support.errors import StorageFailure
-from riskboard.support.logs import Discreet
+from riskboard.support.logs import RedactingFormatter
 from tests.cast import browser_of, sent_mail, work
 
 
@@ -20,18 +22,18 @@ def work_for_a_while(rounds=6):
 
 def test_only_the_holder_of_the_lease_writes(cast):
     cast.submit(cast.member)
-    first = jobs.claim(Evaluation.objects.all())
-    assert jobs.claim(Evaluation.objects.all()) is None
-    with time_machine.travel(timezone.now() + jobs.LEASE + timedelta(seconds=1)):
-        second = jobs.claim(Evaluation.objects.all())
-    assert [jobs.finish(job, Job.State.DONE) for job in (first, second, second)] == [False, True, False]
+    first = leases.claim(Evaluation.objects.all())
+    assert leases.claim(Evaluation.objects.all()) is None
+    with time_machine.travel(timezone.now() + leases.LEASE + timedelta(seconds=1)):
+        second = leases.claim(Evaluation.objects.all())
+    assert [leases.finish(job, Job.State.DONE) for job in (first, second, second)] == [False, True, False]
 
 
 def test_one_teams_flood_does_not_starve_another(cast):
     flood = [cast.submit(cast.member, noise=noise) for noise in range(5)]
     other = cast.submit(cast.rival)
     cast.submit(cast.member, noise=9)
-    evaluating.score_next()
+    evaluations.score_next()
     assert Evaluation.objects.get(state=Job.State.DONE).submission == other
     work()
     assert all(each.evaluations.get().state == Job.State.DONE for each in flood)
@@ -65,9 +67,9 @@ def test_an_outage_uses_up_no_attempt_but_one_unreadable_file_does(cast, monkeyp
     def unreachable(*name):
         raise StorageFailure
 
-    monkeypatch.setattr(evaluating.storage, "fetch", unreachable)
+    monkeypatch.setattr(evaluations.storage, "fetch", unreachable)
     if everything:
-        monkeypatch.setattr(evaluating.storage, "probe", unreachable)
+        monkeypatch.setattr(evaluations.storage, "probe", unreachable)
     work_for_a_while()
     assert submission.evaluations.values_list("state", "attempts").get() == expected
 
@@ -78,8 +80,8 @@ def test_logs_name_the_submission_and_none_of_its_contents(cast, monkeypatch, ca
     def crash(*arguments):
         raise ValueError(cast.frames["final"].to_string())
 
-    monkeypatch.setattr(evaluating, "_scorer", crash)
-    caplog.handler.setFormatter(Discreet())
+    monkeypatch.setattr(evaluations, "_scorer", crash)
+    caplog.handler.setFormatter(RedactingFormatter())
     work()
     assert str(submission.key) in caplog.text and "ValueError" in caplog.text and "f000000" not in caplog.text
     assert submission.evaluations.get().problem == "ValueError"

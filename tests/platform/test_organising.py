@@ -3,11 +3,11 @@ from datetime import UTC, datetime
 import pytest
 from django.db import transaction
 
+from riskboard.challenges.lifecycle import offer_download
 from riskboard.challenges.models import Challenge, LogEntry
-from riskboard.challenges.setup import offer_download
-from riskboard.organise.loading import load_challenge
+from riskboard.organise.toml_import import load_challenge
 from riskboard.submissions.models import Evaluation
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import as_upload, body, browser_of, person, sent_mail, work
 from tests.cohorts import cohort, predictions_of, truth_of, with_horizons
@@ -105,7 +105,7 @@ def test_a_draft_is_seen_by_its_organisers_alone(cast):
 
 def test_truth_changes_nothing_until_what_was_understood_is_confirmed(cast):
     client, frame = browser_of(cast.organiser), cast.frames["final"]
-    file = as_upload(Source.from_frame(truth_of(frame.assign(time=frame["time"] + 0.1)), "truth.csv"))
+    file = as_upload(InputFile.from_frame(truth_of(frame.assign(time=frame["time"] + 0.1)), "truth.csv"))
     address = client.post(cast.page("organise/final/truth/"), {"truth": file}).url
     seen = client.get(address).context["seen"]
     fields = {
@@ -194,7 +194,7 @@ def test_downloads_are_for_participants_and_never_the_final_truth(cast):
     assert [browser_of(user).get(address).status_code for user in (None, cast.outsider)] == [403, 403]
     reply = browser_of(cast.member).get(address)
     assert body(reply) == b"<b>" and reply["Content-Disposition"].startswith("attachment")
-    truth = Source.from_frame(truth_of(cast.frames["final"]), "data.csv")
+    truth = InputFile.from_frame(truth_of(cast.frames["final"]), "data.csv")
     with pytest.raises(Refusal, match="must never get"):
         offer_download(cast.challenge, cast.organiser, "Data", "", (truth.name, truth.data.replace(b",", b";")))
 

@@ -10,11 +10,12 @@ from django.urls import resolve
 from django.utils import timezone
 
 from riskboard.accounts.models import ApiToken
-from riskboard.challenges import schedule, setup
+from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Challenge
-from riskboard.submissions.models import Evaluation, Job
-from riskboard.teams import invitations, membership, oversight
-from scoring.reading.source import Source
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation
+from riskboard.teams import invitations, membership, moderation
+from scoring.reading.input_file import InputFile
 from tests.cast import PDF, as_upload, browser_of, person
 from tests.cohorts import truth_of
 from tests.forms import Tab, forms_in
@@ -44,7 +45,7 @@ def rows():
 
 def send(client, cast, form):
     round = "validation" if "validation" in form.action else "final"
-    truth = Source.from_frame(truth_of(cast.frames[round]), "truth.csv")
+    truth = InputFile.from_frame(truth_of(cast.frames[round]), "truth.csv")
     files = {"result": cast.result(round, noise=5), "description": PDF, "truth": truth}
     chosen = {
         name: as_upload(file) for name, file in files.items() if re.search("submit|truth/$|references", form.action)
@@ -59,15 +60,15 @@ def test_no_form_does_anything_the_second_time(cast):
     invitations.accept(invitations.invite_to_team(challenge, cast.member).key, mate, True)
     invitations.accept(invitations.invite_organiser(challenge, cast.organiser, helper.email).key, helper, True)
     membership.join(challenge, joined)
-    oversight.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
-    setup.edit_details(challenge, cast.organiser, needs_approval=True)
+    moderation.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    lifecycle.edit_details(challenge, cast.organiser, needs_approval=True)
     membership.join(challenge, person("waiting"))
     Evaluation.objects.filter(submission=uploads[0]).update(state=Job.State.FAILED)
     schedule.close_round(cast.round(), cast.organiser)
     cast.challenge = draft = Challenge.objects.get(slug="trial-other")
     cast.supply_truth("final", cast.frames["final"], by=cast.outsider)
     schedule.schedule_round(cast.round(), None, opens_at=timezone.now(), closes_at=timezone.now() + timedelta(1))
-    setup.edit_details(draft, None, overview="About", terms="Terms")
+    lifecycle.edit_details(draft, None, overview="About", terms="Terms")
     cast.challenge = challenge
 
     pages = [address for address in addresses(cast) if not re.search(r"^/api/|\?|\.(zip|csv|json|pdf|html)$", address)]

@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from riskboard.challenges import schedule, setup
+from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Page
-from riskboard.teams import invitations, membership, oversight
+from riskboard.teams import invitations, membership, moderation
 from tests.cast import browser_of, person, work
 from tests.forms import Tab
 
@@ -22,7 +22,7 @@ def test_a_ranking_that_nobody_saw_is_not_released(cast):
     work()
     schedule.close_round(cast.round(), cast.organiser)
     preview = tab(cast, "final/release/")
-    oversight.judge_team(cast.team, cast.organiser, True, "Two accounts")
+    moderation.judge_team(cast.team, cast.organiser, True, "Two accounts")
     page = preview.send(confirmed="on")
     assert "changed since your preview" in page and ">Members<" not in page
     assert not cast.round().is_released and "confirmed" not in preview.fields
@@ -49,24 +49,26 @@ def test_both_organisers_changes_to_the_protocol_survive(cast):
 
 def test_where_both_changed_a_field_the_others_text_is_shown_and_ones_own_is_kept(cast):
     details = tab(cast, "details/")
-    setup.edit_details(cast.challenge, cast.organiser, terms="Theirs\r\n\r\nIn two parts", overview="Their overview")
+    lifecycle.edit_details(
+        cast.challenge, cast.organiser, terms="Theirs\r\n\r\nIn two parts", overview="Their overview"
+    )
     assert "It is now: Their overview" in details.send(overview="Mine")
     details.send()
     assert (cast.round().challenge.overview, cast.round().challenge.terms) == ("Mine", "Theirs\r\n\r\nIn two parts")
 
 
 def test_a_page_that_was_removed_meanwhile_loses_no_text(cast):
-    setup.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
+    lifecycle.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
     editing = tab(cast, f"pages/{page.pk}/")
-    setup.remove_content(page, cast.organiser)
+    lifecycle.remove_content(page, cast.organiser)
     assert "Someone has removed this page" in editing.send(body="An hour’s work")
     editing.send()
     assert cast.challenge.pages.get().body == "An hour’s work"
 
 
 def test_buttons_notice_too(cast):
-    setup.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
-    setup.edit_details(cast.challenge, cast.organiser, needs_approval=True)
+    lifecycle.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
+    lifecycle.edit_details(cast.challenge, cast.organiser, needs_approval=True)
     waiting = membership.join(cast.challenge, person("third"))
     buttons = [
         tab(cast, "", "final/close/"),
@@ -75,7 +77,7 @@ def test_buttons_notice_too(cast):
     ]
     schedule.schedule_round(cast.round(), cast.organiser, "More time", closes_at=timezone.now() + timedelta(30))
     Page.objects.update(body="Rewritten")
-    oversight.decide_on(waiting, cast.organiser, False, "No data agreement")
+    moderation.decide_on(waiting, cast.organiser, False, "No data agreement")
     lines = cast.challenge.log.count()
     assert all("so nothing was done" in button.send() for button in buttons)
     assert cast.challenge.log.count() == lines
@@ -98,7 +100,7 @@ def test_the_terms_recorded_are_those_that_were_shown(cast, invited):
         invitations.invite_to_team(cast.challenge, cast.member).get_absolute_url() if invited else cast.page("join/")
     )
     joining = Tab(browser_of(user), address)
-    setup.edit_details(cast.challenge, cast.organiser, terms="Give us your firstborn")
+    lifecycle.edit_details(cast.challenge, cast.organiser, terms="Give us your firstborn")
     page = joining.send(accept_terms="on")
     assert "The terms have changed" in page and "firstborn" in page and "accept_terms" not in joining.fields
     assert not membership.participant_of(cast.challenge, user)
@@ -112,3 +114,11 @@ def test_the_terms_recorded_are_those_that_were_shown(cast, invited):
 def test_a_form_that_changes_nothing_does_not_say_saved(cast, page):
     text = tab(cast, page).send(reason="None")
     assert "Nothing was changed." in text and "Saved." not in text
+
+
+def test_an_open_dates_form_publishes_no_column_that_it_did_not_list(cast):
+    dates = tab(cast, "validation/dates/")
+    cast.supply_truth("validation", cast.frames["validation"].assign(surname="Synthetic"), "More covariates")
+    page = dates.send(truth_is_public="on", reason="Openness")
+    assert "truth has changed" in page and "surname" in page
+    assert not cast.round("validation").truth_is_public

@@ -6,8 +6,8 @@ import time_machine
 from django.db import IntegrityError
 from django.utils import timezone
 
-from riskboard.challenges.setup import edit_details
-from riskboard.teams import invitations, membership, oversight
+from riskboard.challenges.lifecycle import edit_details
+from riskboard.teams import invitations, membership, moderation
 from riskboard.teams.models import Participant
 from scoring.refusal import Refusal
 from tests.cast import PDF, as_upload, browser_of, person, sent_mail
@@ -105,13 +105,13 @@ def test_organisers_never_compete_and_competitors_never_organise(cast):
     assert "cannot organise" in browser_of(cast.member).post(second, {"x": 1}).content.decode()
     browser_of(helper).post(first, {"x": 1})
     assert cast.challenge.is_organised_by(helper)
-    oversight.remove_organiser(cast.challenge.organisers.get(user=helper), cast.organiser)
+    moderation.remove_organiser(cast.challenge.organisers.get(user=helper), cast.organiser)
     assert browser_of(helper).get(cast.page("organise/")).status_code == 403
     for user in (helper, cast.organiser):
         with pytest.raises(Refusal, match="cannot compete"):
             recruit(cast, user, cast.member)
     with pytest.raises(Refusal, match="at least one organiser"):
-        oversight.remove_organiser(cast.challenge.organisers.get(user=cast.organiser), cast.organiser)
+        moderation.remove_organiser(cast.challenge.organisers.get(user=cast.organiser), cast.organiser)
 
 
 def test_an_announcement_reaches_each_participant_alone(cast):
@@ -171,7 +171,7 @@ def test_the_data_close_to_a_disqualified_team_and_to_a_member_whose_access_is_w
     assert (template(cast.member), template(mate), cast.team.addresses()) == (403, 200, [mate.email])
     with pytest.raises(Refusal, match="captain"):
         leave(cast, mate, by=cast.member)
-    oversight.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    moderation.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
     assert template(cast.rival) == 403
     leave(cast, cast.rival)
     assert template(cast.rival) == 403

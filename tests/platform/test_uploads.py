@@ -9,11 +9,11 @@ from django.test import Client
 
 from riskboard.accounts.tokens import issue_token
 from riskboard.challenges.schedule import close_round, schedule_round
-from riskboard.submissions import accepting
+from riskboard.submissions import uploads
 from riskboard.submissions.models import Evaluation, Submission
-from riskboard.teams.oversight import judge_team
-from scoring.manifest import sha256
-from scoring.reading.source import Source
+from riskboard.teams.moderation import judge_team
+from scoring.reading.input_file import InputFile
+from scoring.reports.manifest import sha256
 from tests.cast import PDF, as_upload, body, browser_of, person, work
 from tests.cohorts import with_horizons
 
@@ -42,7 +42,9 @@ def test_a_refusal_lists_every_cause_and_changes_nothing(cast):
     accepted, before = cast.submit(cast.member), stored_files()
     table = cast.frames["final"][["id", "risk"]][1:].assign(risk=lambda f: 100 * f["risk"])
     reply = cast.post_files(
-        cast.member, result=Source("mine.zip", cast.result(table=table).data), description=Source("a.pdf", b"text")
+        cast.member,
+        result=InputFile("mine.zip", cast.result(table=table).data),
+        description=InputFile("a.pdf", b"text"),
     )
     causes = " ".join(reply.json()["errors"])
     assert reply.status_code == 400
@@ -59,8 +61,8 @@ def test_a_template_filled_in_for_the_main_horizon_alone_is_accepted(cast):
     cast.change_protocol(brier_grid=(1, 3))
     heading, *lines = body(browser_of(cast.member).get(cast.page("final/template.csv"))).decode("utf-8-sig").split()
     assert heading == "id,risk_1,risk_3,risk_5"
-    filled = Source("result.zip", "\n".join([heading, *(f"{line}0.1" for line in lines)]).encode())
-    reply = cast.post_files(cast.member, result=accepting.as_zip(Source("risk.csv", filled.data), "risk.csv"))
+    filled = InputFile("result.zip", "\n".join([heading, *(f"{line}0.1" for line in lines)]).encode())
+    reply = cast.post_files(cast.member, result=uploads.as_zip(InputFile("risk.csv", filled.data), "risk.csv"))
     assert reply.status_code == 201, reply.json()
 
 
@@ -144,8 +146,8 @@ def test_a_huge_body_is_refused_unread(cast, address):
 
 
 def test_attempts_are_limited_by_person(cast, monkeypatch):
-    monkeypatch.setattr(accepting, "ATTEMPTS_A_MINUTE", 2)
-    bad = Source("result.zip", b"not a zip")
+    monkeypatch.setattr(uploads, "ATTEMPTS_A_MINUTE", 2)
+    bad = InputFile("result.zip", b"not a zip")
     assert [cast.post_files(user, result=bad).status_code for user in (*[cast.member] * 3, cast.rival)] == [
         400,
         400,

@@ -1,9 +1,9 @@
 import json
 
 from scoring.api import risk_round
-from scoring.pooling import MOST_POOLS_LIVE
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
+from scoring.reports.disclosure import MOST_POOLS_LIVE
 from tests.cohorts import predictions_of, truth_of
 
 
@@ -15,9 +15,11 @@ def score(frame, replicates=63, **protocol):
 
 def publishable(frame, protocol, most_pools=MOST_POOLS_LIVE):
     """The report as a worker stores it."""
-    truth = protocol.read_truth(Source.from_frame(truth_of(frame), "truth"))
-    predictions = protocol.read_predictions(Source.from_frame(predictions_of(frame), "entry"), Roster(truth.ids))
-    return protocol.prepare(truth).score_to_publish(predictions, most_pools).report
+    truth = protocol.read_truth(InputFile.from_frame(truth_of(frame), "truth"))
+    predictions = protocol.read_predictions(
+        InputFile.from_frame(predictions_of(frame), "entry"), SubjectIndex(truth.ids)
+    )
+    return protocol.prepare(truth).score(predictions, most_pools).report
 
 
 def estimates(result, keys=None):

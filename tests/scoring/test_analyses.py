@@ -5,16 +5,16 @@ import pytest
 from lifelines import CoxPHFitter
 
 from leaderboard.documents.analyses import analysis_section
-from scoring.analyses.declaration import Analysis
-from scoring.analyses.running import FAILED, Entry, run_analysis
+from scoring.analyses.diagnostics import diagnose
+from scoring.analyses.results import FAILED, Entry, run_analysis
 from scoring.analyses.tidy import tidy_rows
 from scoring.api import detection_round, risk_round
-from scoring.data import Predictions
-from scoring.diagnostics import diagnose
-from scoring.kinds import RiskProtocol
-from scoring.reading.source import Source
+from scoring.kinds.risk.analysis import RiskAnalysis
+from scoring.kinds.risk.data import RiskPredictions
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cohorts import breasts, calibrated, cohort, predictions_of, truth_of, with_horizons
+from tests.kinds import risk_kind
 from tests.scoring import definitions
 from tests.scoring.helpers import score
 
@@ -31,10 +31,10 @@ CANCERS = {"causes": (1, 3)}
 
 def run(frame=FRAME, others=(), prepare=risk_round, protocol=CANCERS, **declared):
     round = prepare(truth_of(frame), replicates=63, **protocol)
-    predictions = round.protocol.read_predictions(Source.from_frame(predictions_of(frame), "a"), round.roster)
-    analysis = Analysis.checked({"name": "A", **declared})
+    predictions = round.kind.read_predictions(InputFile.from_frame(predictions_of(frame), "a"), round.index)
+    analysis = round.kind.analysis({"name": "A", **declared})
     entries = [Entry(name, lambda own=own: own, *late) for name, own, *late in [("a", predictions), *others]]
-    return run_analysis(analysis, round.protocol, round.truth, entries)
+    return run_analysis(analysis, round.kind, round.truth, entries)
 
 
 def numbers(report):
@@ -101,14 +101,14 @@ def test_detection_subgroups():
 )
 def test_entries_take_part_where_they_can(declared, left_out):
     risk = FRAME["risk_2"].to_numpy()
-    others = [("short", Predictions({2.0: risk})), ("score", Predictions(score=100 * risk))]
+    others = [("short", RiskPredictions({2.0: risk})), ("score", RiskPredictions(score=100 * risk))]
     assert list(run(others=others, **declared)["left_out"]) == left_out
 
 
 def test_entries_stand_best_first_with_their_paired_difference():
-    noise = Predictions({5.0: np.random.default_rng(0).random(900)})
+    noise = RiskPredictions({5.0: np.random.default_rng(0).random(900)})
     frame = FRAME[["id", "time", "event"]].assign(risk=noise.risks[5.0])
-    best, other = run(frame, [("better", Predictions({5.0: FRAME["risk_5"].to_numpy()}))])["groups"][0]["entries"]
+    best, other = run(frame, [("better", RiskPredictions({5.0: FRAME["risk_5"].to_numpy()}))])["groups"][0]["entries"]
     first, second = (entry["report"]["metrics"]["tauc"]["estimate"] for entry in (best, other))
     assert (best["name"], other["behind"]["estimate"]) == ("better", pytest.approx(second - first))
 
@@ -159,13 +159,13 @@ def test_an_unsound_analysis_says_why(declared, cause):
 
 def test_half_a_declaration_is_refused():
     with pytest.raises(Refusal, match="both a column and its values"):
-        Analysis.checked({"name": "A", "exclude_column": "visible"})
+        RiskAnalysis.checked({"name": "A", "exclude_column": "visible"})
 
 
 def test_diagnostics():
     frame = cohort(500)
     round = risk_round(truth_of(frame))
-    found = diagnose(round.protocol, round.truth)
+    found = diagnose(round.kind, round.truth)
     time, event = frame["time"].to_numpy(), frame["event"].to_numpy()
     years, curve = found["censoring_curve"]
     assert curve == pytest.approx(definitions.uncensored(time, event, years))
@@ -200,7 +200,7 @@ def test_a_landmark_counts_from_when_the_predictions_were_made():
 
 
 def test_without_both_risks_a_landmark_gives_discrimination_from_the_nearest():
-    full = Predictions({0.5: FRAME["risk_1"].to_numpy() / 2, 5.0: FRAME["risk_5"].to_numpy()})
+    full = RiskPredictions({0.5: FRAME["risk_1"].to_numpy() / 2, 5.0: FRAME["risk_5"].to_numpy()})
     frame = FRAME.assign(risk_5=FRAME["risk_4"] + (1 - FRAME["risk_4"]) * (ROW % 7) / 9)
     result = run(frame, [("full", full)], landmark=0.5, horizon=4.5, group_by="site")
     found = {entry["name"]: entry["report"]["metrics"] for entry in result["groups"][0]["entries"]}
@@ -212,18 +212,18 @@ def test_without_both_risks_a_landmark_gives_discrimination_from_the_nearest():
     )
     assert found["a"] == {key: expected.report["metrics"][key] for key in ("tauc", "uno_c")}
     assert "oe_ratio" in found["full"] and not result["left_out"]
-    assert "Differences between groups" in analysis_section(RiskProtocol(), result, ["a", "full"])
+    assert "Differences between groups" in analysis_section(risk_kind(), result, ["a", "full"])
 
 
 def test_entries_in_an_analysis_share_the_grid_that_the_table_states():
-    fewer = Predictions({float(years): FRAME[f"risk_{years}"].to_numpy() for years in (2, 5)})
+    fewer = RiskPredictions({float(years): FRAME[f"risk_{years}"].to_numpy() for years in (2, 5)})
     rows = [row for row in tidy(run(others=[("fewer", fewer)])) if row["quantity"] == "integrated_brier"]
     assert [row["grid"] for row in rows] == ["2 5"] * 2 and rows[0]["estimate"] == rows[1]["estimate"]
 
 
 def test_a_post_hoc_entry_is_labelled_and_is_nobodys_comparator():
-    oracle = Predictions({5.0: np.where(FRAME["event"].isin([1, 3]), 0.9, 0.1)})
-    noise = Predictions({5.0: np.random.default_rng(0).random(900)})
+    oracle = RiskPredictions({5.0: np.where(FRAME["event"].isin([1, 3]), 0.9, 0.1)})
+    noise = RiskPredictions({5.0: np.random.default_rng(0).random(900)})
     result = run(others=[("late", oracle, True), ("noise", noise)])
     assert [entry["name"] for entry in result["groups"][0]["entries"]] == ["a", "noise", "late"]
     rows = [row for row in tidy(result) if row["quantity"] == "tauc_less_best_entry"]
@@ -234,7 +234,7 @@ def test_a_post_hoc_entry_is_labelled_and_is_nobodys_comparator():
 
 
 def test_one_entrys_failure_fails_no_other():
-    broken = Predictions({5.0: np.zeros(3)})
+    broken = RiskPredictions({5.0: np.zeros(3)})
     result = run(others=[("broken", broken)], group_by="site")
     assert result["left_out"] == {"broken": FAILED}
     assert [[entry["name"] for entry in group["entries"]] for group in result["groups"]] == [["a"]] * 3
@@ -243,3 +243,10 @@ def test_one_entrys_failure_fails_no_other():
 def test_the_table_names_whatever_could_not_be_analysed():
     rows = tidy(run(horizon=2.5))
     assert [(row["entry"], row["note"][:8]) for row in rows] == [(None, "No entry"), ("a", "Left out")]
+
+
+def test_a_truth_without_censoring_says_which_codes_compete():
+    frame = FRAME.assign(event=FRAME["event"].clip(upper=1) + 1)
+    warned, stated = (risk_round(truth_of(frame), causes=[2], **codes) for codes in ({}, {"censor_codes": [1]}))
+    assert "(1) count as competing events" in warned.kind.warnings(warned.truth)[0]
+    assert stated.kind.warnings(stated.truth) == []

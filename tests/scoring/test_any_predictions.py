@@ -9,16 +9,15 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from leaderboard.figures.chart import Series
+from leaderboard.figures.comparisons import forest
 from leaderboard.figures.curves import curve_charts
-from leaderboard.figures.standing import forest
-from scoring.comparison import compare
-from scoring.kinds import DetectionProtocol, RiskProtocol
-from scoring.pooling import MOST_POOLS_LIVE
-from scoring.publishing import publish
-from scoring.ranking import stability
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
+from scoring.reports.comparison import compare
+from scoring.reports.disclosure import MOST_POOLS_LIVE
+from scoring.reports.ranking import stability
 from tests.cohorts import breasts, cohort, truth_of
+from tests.kinds import detection_kind, risk_kind
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -37,13 +36,16 @@ def spread_over(values, n, seed):
 
 
 def check(protocol, frame, table):
-    truth = protocol.read_truth(Source.from_frame(truth_of(frame), "truth"))
-    predictions = protocol.read_predictions(Source.from_frame(table, "entry"), Roster(truth.ids))
-    result = protocol.prepare(truth).score_to_publish(predictions, MOST_POOLS_LIVE)
-    series = [Series("entry", publish(result.report))]
-    metrics = [metric for metric in protocol.rankings() if metric.key in result.draws]
+    truth = protocol.read_truth(InputFile.from_frame(truth_of(frame), "truth"))
+    predictions = protocol.read_predictions(InputFile.from_frame(table, "entry"), SubjectIndex(truth.ids))
+    result = protocol.prepare(truth).score(predictions, MOST_POOLS_LIVE)
+    series = [Series("entry", protocol.publish(result.report))]
+    metrics = [metric for metric in protocol.rankings if metric.key in result.draws]
     charts = [*curve_charts(protocol, series), *(forest(metric, series) for metric in metrics)]
-    json.dumps([result.report, compare(result.draws, result.draws), [c.for_browser() for c in charts]], allow_nan=False)
+    json.dumps(
+        [result.report, compare(metrics, result.draws, result.draws), [c.for_browser() for c in charts]],
+        allow_nan=False,
+    )
     for metric in metrics:
         stability(metric, np.array([result.draws[metric.key]] * 2), 20)
     assert 0 <= result.report["metrics"][protocol.tradeoff[0]]["estimate"] <= 1
@@ -57,7 +59,7 @@ def check(protocol, frame, table):
 @example([1, 1 - 2**-53], 1200, 0)
 def test_any_risks(values, n, seed):
     frame = cohort(n)
-    check(RiskProtocol(replicates=20), frame, frame[["id"]].assign(risk=spread_over(values, n, seed)))
+    check(risk_kind(replicates=20), frame, frame[["id"]].assign(risk=spread_over(values, n, seed)))
 
 
 @given(values_in(-LARGEST, LARGEST), sizes, st.integers(0, 3))
@@ -66,7 +68,7 @@ def test_any_risks(values, n, seed):
 @example([LARGEST], 60, 0)
 def test_any_scores(values, n, seed):
     frame = cohort(n)
-    check(RiskProtocol(replicates=20), frame, frame[["id"]].assign(score=spread_over(values, n, seed)))
+    check(risk_kind(replicates=20), frame, frame[["id"]].assign(score=spread_over(values, n, seed)))
 
 
 @given(values_in(0, 100), sizes, st.integers(0, 3))
@@ -74,4 +76,4 @@ def test_any_scores(values, n, seed):
 def test_any_likelihoods(values, n, seed):
     frame = breasts(n // 2)
     table = frame[["exam", "laterality"]].assign(likelihood=spread_over(values, n, seed))
-    check(DetectionProtocol(replicates=20), frame, table)
+    check(detection_kind(replicates=20), frame, table)

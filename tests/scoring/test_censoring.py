@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from lifelines import CoxPHFitter
 
-from scoring.engine.resamples import Resamples
+from scoring.estimators.sample import Sample
 from scoring.refusal import Refusal
 from tests.cohorts import cohort
 from tests.scoring import definitions
@@ -81,7 +81,9 @@ def test_one_step_in_a_resample_is_near_a_full_refit():
     frame = dependent(n)[0].round({"time": 2})
     draws = score(frame, censoring_covariates=("age",)).draws["brier"]
     for resample in (1, 2):
-        rows = frame.loc[frame.index.repeat(Resamples(n, 63, 0).counts(0)[:, resample])].assign(id=np.arange(n))
+        rows = frame.loc[frame.index.repeat(Sample(range(n), 63, 0).block(0).counts[:, resample])].assign(
+            id=np.arange(n)
+        )
         refit = estimates(score(rows, 0, censoring_covariates=("age",)))["brier"]
         assert abs(draws[resample] - refit) < 0.02 * draws.std()
 

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from scoring.api import compare
-from scoring.comparison import difference
-from scoring.metrics import METRICS
+from scoring.kinds.risk.files import read_truth
 from scoring.overlap import shared_subjects
-from scoring.ranking import rank, stability
-from scoring.reading.risk import read_truth
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
+from scoring.reports.comparison import difference
+from scoring.reports.ranking import rank, stability
 from tests.cohorts import blurred, cohort, truth_of
+from tests.kinds import METRICS
 from tests.scoring.helpers import estimates, score
 
 
@@ -91,7 +91,7 @@ def test_equals_are_seldom_told_from_the_leader(key, centre):
 
 def test_shared_subjects_are_told_from_shared_numbering():
     def truth(frame):
-        return read_truth(Source.from_frame(truth_of(frame), "truth"))
+        return read_truth(InputFile.from_frame(truth_of(frame), "truth"))
 
     first, other = cohort(3000, decimals=3), cohort(3000, seed=1, decimals=3)
     assert shared_subjects(truth(first), truth(other)) == 0

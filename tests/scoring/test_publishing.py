@@ -5,21 +5,21 @@ from hypothesis import strategies as st
 
 from riskboard.demo import detection, gbsg, screening
 from scoring.api import compare
-from scoring.display import show_difference
-from scoring.engine.ordering import Ordering
-from scoring.engine.pools import pool_bounds
-from scoring.kinds import DetectionProtocol, RiskProtocol
-from scoring.metrics import METRICS
-from scoring.pooling import MOST_POOLS_LIVE, MOST_POOLS_SEALED, learnable_outcomes, least_pool_size
-from scoring.publishing import publish, publish_difference
-from scoring.report import ENDS, POOLED
+from scoring.estimators.ordering import Ordering
+from scoring.estimators.pools import pool_bounds
+from scoring.reports.disclosure import MOST_POOLS_LIVE, MOST_POOLS_SEALED, learnable_outcomes, least_pool_size
+from scoring.reports.display import show_difference
+from scoring.reports.published import publish, publish_difference
+from scoring.reports.report import ENDS, POOLED
 from tests.cohorts import breasts, cohort
+from tests.kinds import METRICS, RISK, detection_kind, risk_kind
 from tests.scoring.helpers import publishable, score
 
 
 def published(frame, most_pools=MOST_POOLS_LIVE, **settings):
-    kind = DetectionProtocol if "exam" in frame else RiskProtocol
-    return publish(publishable(frame, kind.checked({"replicates": 0} | settings), most_pools))["curves"]
+    kind = detection_kind if "exam" in frame else risk_kind
+    made = kind(**{"replicates": 0} | settings)
+    return made.publish(publishable(frame, made, most_pools))["curves"]
 
 
 def bounds_of(marker, is_case, most=MOST_POOLS_LIVE):
@@ -109,9 +109,9 @@ DAYS = {"time_unit": "days"}
 @pytest.mark.parametrize(
     ("example", "protocol", "most_pools"),
     [
-        (lambda: screening.example("V", seed=1), RiskProtocol.checked(DAYS | {"causes": [1, 2]}), MOST_POOLS_LIVE),
-        (lambda: gbsg.examples()[1], RiskProtocol.checked(DAYS), MOST_POOLS_SEALED),
-        (lambda: detection.example(5, 60, digits=6, seed=4), DetectionProtocol(), MOST_POOLS_SEALED),
+        (lambda: screening.example("V", seed=1), risk_kind(**DAYS | {"causes": [1, 2]}), MOST_POOLS_LIVE),
+        (lambda: gbsg.examples()[1], risk_kind(**DAYS), MOST_POOLS_SEALED),
+        (lambda: detection.example(5, 60, digits=6, seed=4), detection_kind(), MOST_POOLS_SEALED),
     ],
 )
 def test_the_demos_published_curves_lie_inside_their_exact_bands(example, protocol, most_pools):
@@ -134,7 +134,7 @@ def test_the_demos_published_curves_lie_inside_their_exact_bands(example, protoc
 
 
 def test_a_published_report_has_four_digits_and_no_seed():
-    report = publish(publishable(cohort(2000), RiskProtocol(replicates=63, seed=12345)))
+    report = RISK.publish(publishable(cohort(2000), risk_kind(replicates=63, seed=12345)))
     assert report["setting"]["seed"] is None and not any(key.endswith(POOLED) for key in report["curves"])
     for curve in report["curves"].values():
         assert all(value == float(f"{value:.4g}") for end in ("x", "y", "lower", "upper") for value in curve[end])
@@ -142,11 +142,13 @@ def test_a_published_report_has_four_digits_and_no_seed():
 
 def test_a_private_report_cannot_be_published_by_mistake():
     with pytest.raises(KeyError):
-        publish(score(cohort()).report)
+        RISK.publish(score(cohort()).report)
 
 
 def published_value(key, value):
-    return publish({"setting": {}, "curves": {}, "metrics": {key: dict.fromkeys(ENDS, value)}})["metrics"][key]["lower"]
+    return publish({"setting": {}, "curves": {}, "metrics": {key: dict.fromkeys(ENDS, value)}}, METRICS, ())["metrics"][
+        key
+    ]["lower"]
 
 
 @pytest.mark.parametrize(
@@ -181,7 +183,7 @@ def test_a_difference_adds_no_digit_to_the_published_values():
     nudged = frame.assign(risk=frame["risk"] + 1e-4 * (frame["event"] == 1).cumsum().eq(1))
     brier = compare(score(frame), score(nudged))[-1]
     assert brier["estimate"] != 0
-    assert publish_difference(brier, 0.15)["estimate"] == 0
+    assert publish_difference(METRICS["brier"], brier, 0.15)["estimate"] == 0
 
 
 def test_what_a_team_could_learn_grows_with_its_uploads_up_to_the_whole_cohort():

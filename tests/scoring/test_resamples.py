@@ -2,20 +2,20 @@ import numpy as np
 import pytest
 
 from scoring.api import detection_round
-from scoring.engine import cohort as cohort_module
-from scoring.engine import resamples
-from scoring.engine.markers import measure_risk
-from scoring.engine.resamples import BLOCK, Resamples
-from scoring.kinds import RiskProtocol
-from scoring.reading.source import Source
-from scoring.report import summarise
+from scoring.estimators import cohort as cohort_module
+from scoring.estimators import sample
+from scoring.estimators.sample import BLOCK, Sample
+from scoring.kinds.risk.estimates import measure_risk
+from scoring.reading.input_file import InputFile
+from scoring.reports.report import summarise
 from tests.cohorts import breasts, cohort, predictions_of, truth_of, with_horizons
+from tests.kinds import risk_kind
 from tests.scoring import definitions
 from tests.scoring.helpers import estimates, score
 
 
 def written_out(frame, resample):
-    counts = Resamples(len(frame), 100, 0).counts(resample // BLOCK)[:, resample % BLOCK]
+    counts = Sample(range(len(frame)), 100, 0).block(resample // BLOCK).counts[:, resample % BLOCK]
     return frame.loc[frame.index.repeat(counts)].reset_index(drop=True)
 
 
@@ -36,8 +36,8 @@ def test_a_resample_equals_the_estimate_on_its_rows(n, tolerance, resample, prot
 
 def test_a_resample_of_the_curves_equals_the_definitions_on_its_rows():
     frame, resample = cohort(120), 7
-    protocol = RiskProtocol.checked({"replicates": 10, "max_threshold": 0.5})
-    scorer = protocol.prepare(protocol.read_truth(Source.from_frame(truth_of(frame), "truth")))
+    protocol = risk_kind(replicates=10, max_threshold=0.5)
+    scorer = protocol.prepare(protocol.read_truth(InputFile.from_frame(truth_of(frame), "truth")))
     found = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5, None)
     values, axes = found.values, found.axes
     rows = written_out(frame, resample)
@@ -70,7 +70,7 @@ def test_row_order_threads_and_memory_change_no_digit(monkeypatch):
     assert score(frame.sample(frac=1, random_state=1), 200).report == expected
     monkeypatch.setenv("RISKBOARD_THREADS", "4")
     assert score(frame, 200).report == expected
-    monkeypatch.setattr(resamples, "KEPT_BYTES", 0)
+    monkeypatch.setattr(sample, "KEPT_BYTES", 0)
     monkeypatch.setattr(cohort_module, "KEPT_BYTES", 0)
     assert score(frame, 200).report == expected
 
@@ -82,7 +82,7 @@ def test_the_seed_moves_the_intervals_and_not_the_estimates():
 
 
 def test_counts_are_multinomial():
-    counts = np.hstack([Resamples(50, 2000, 3).counts(block) for block in range(1, 31)]).astype(float)
+    counts = np.hstack([Sample(range(50), 2000, 3).block(block).counts for block in range(1, 31)]).astype(float)
     assert (counts.sum(axis=0) == 50).all()
     assert np.abs(counts.mean(axis=1) - 1).max() < 0.1
     assert counts.var() == pytest.approx(1 - 1 / 50, abs=0.02)
@@ -90,7 +90,7 @@ def test_counts_are_multinomial():
 
 def test_the_random_stream_is_that_of_scoring_version_1():
     """A change here would change every interval, and so needs a new scoring version."""
-    assert Resamples(8, 2, 0).counts(0)[:, :3].T.tolist() == [
+    assert Sample(range(8), 2, 0).block(0).counts[:, :3].T.tolist() == [
         [1, 1, 1, 1, 1, 1, 1, 1],
         [1, 1, 2, 2, 1, 0, 0, 1],
         [1, 0, 1, 2, 2, 0, 2, 0],

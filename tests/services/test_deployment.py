@@ -101,8 +101,8 @@ def test_sign_up_works_while_the_mail_server_is_down_and_its_mail_waits_for_no_a
 import time
 from riskboard import cli, startup
 startup.start_django()
-from leaderboard import analysing
-analysing.analyse_next = lambda: print("analysing", flush=True) or time.sleep(600)
+from leaderboard import analyses
+analyses.analyse_next = lambda: print("analysing", flush=True) or time.sleep(600)
 cli.app(["worker", "--background"])
 """
     server = Controller(Mailbox(tmp_path / "inbox"), "127.0.0.1", free_port())

@@ -95,8 +95,9 @@ def test_a_worker_whose_job_hangs_ends_itself(site):
 import time
 from riskboard import cli, startup
 startup.start_django()
-from riskboard.submissions import evaluating, jobs
-jobs.LONGEST_SECONDS, evaluating._evaluate = 1, lambda job: time.sleep(600)
+from riskboard.submissions import evaluations
+from riskboard.jobs import leases
+leases.LONGEST_SECONDS, evaluations._evaluate = 1, lambda job: time.sleep(600)
 cli.app(["worker"])
 """
     site.kill("worker")

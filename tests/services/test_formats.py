@@ -11,7 +11,7 @@ from allauth.mfa.totp.internal import auth as totp
 from typer.testing import CliRunner
 
 from riskboard.cli import app
-from scoring.manifest import sha256
+from scoring.reports.manifest import sha256
 from tests.harness.servers import Postgres, wait_for
 from tests.harness.site import Site
 from tests.needs import ROOT, program

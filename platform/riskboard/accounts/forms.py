@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from riskboard.accounts.models import User
-from riskboard.support.limits import count_attempt
+from riskboard.accounts.rate_limits import count_attempt
 
 PASSWORDS_A_MINUTE = 10
 
@@ -26,7 +26,7 @@ class WithPasswordForm(forms.Form):
         self.user = user
 
     def clean_password(self) -> None:
-        count_attempt("passwords", self.user.pk, PASSWORDS_A_MINUTE, 60)
+        count_attempt("passwords", self.user, PASSWORDS_A_MINUTE, 60)
         if not self.user.check_password(self.cleaned_data["password"]):
             raise forms.ValidationError("That is not your password.")
 

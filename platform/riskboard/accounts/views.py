@@ -11,17 +11,17 @@ from django.views.decorators.http import require_POST
 from riskboard.accounts import addresses
 from riskboard.accounts.forms import AddressForm, ProfileForm, TokenForm
 from riskboard.accounts.models import User
-from riskboard.accounts.people import signed_in
 from riskboard.accounts.tokens import issue_token
+from riskboard.accounts.users import current_user
 from riskboard.support.errors import Forbidden
-from riskboard.support.forms import bound, refusals_on
+from riskboard.support.forms import bind_form, show_refusals
 
 NEW_TOKEN = "new_token"  # in the session, from making it to showing it
 
 
 @login_required
 def profile(request: HttpRequest) -> HttpResponse:
-    form = bound(request, ProfileForm, instance=signed_in(request))
+    form = bind_form(request, ProfileForm, instance=current_user(request))
     if form.is_valid():
         form.save()
         messages.success(request, "Saved.")
@@ -31,11 +31,11 @@ def profile(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def address(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
-    form = bound(request, AddressForm, user=user)
+    user = current_user(request)
+    form = bind_form(request, AddressForm, user=user)
     if form.is_valid():
         email = form.cleaned_data["email"]
-        with refusals_on(form, "email"):
+        with show_refusals(form, "email"):
             if settings.HAS_MAIL:
                 addresses.send_confirmation(user, email)
                 messages.info(request, f"A link is on its way to {email}. Your address changes when you use it.")
@@ -48,9 +48,9 @@ def address(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
-    email = addresses.confirmed_address(signed_in(request), key)
+    email = addresses.confirmed_address(current_user(request), key)
     if request.method == "POST":
-        addresses.change_address(signed_in(request), email)
+        addresses.change_address(current_user(request), email)
         messages.success(request, f"You now sign in as {email}.")
         return redirect("account_email")
     return render(request, "accounts/confirm_address.html", {"email": email})
@@ -59,9 +59,9 @@ def confirm_address(request: HttpRequest, key: str) -> HttpResponse:
 @login_required
 @never_cache
 def tokens(request: HttpRequest) -> HttpResponse:
-    form = bound(request, TokenForm, user=signed_in(request))
+    form = bind_form(request, TokenForm, user=current_user(request))
     if form.is_valid():
-        request.session[NEW_TOKEN] = issue_token(signed_in(request), form.cleaned_data["name"])
+        request.session[NEW_TOKEN] = issue_token(current_user(request), form.cleaned_data["name"])
         return redirect("tokens")
     return render(request, "accounts/tokens.html", {"form": form, "token": request.session.pop(NEW_TOKEN, None)})
 
@@ -69,13 +69,13 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    if signed_in(request).tokens.filter(pk=pk).delete()[0]:
+    if current_user(request).tokens.filter(pk=pk).delete()[0]:
         messages.success(request, "The token no longer works.")
     return redirect("tokens")
 
 
 def _require_admin(request: HttpRequest) -> None:
-    if not signed_in(request).is_admin:
+    if not current_user(request).is_admin:
         raise Forbidden("Only the site’s administrator can do this.")
 
 

@@ -8,7 +8,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import Http404, HttpRequest, HttpResponseBase
 
 from riskboard.accounts.models import Viewer
-from riskboard.challenges.changes import locked, require_organiser
+from riskboard.challenges.audit import locked, require_organiser
 from riskboard.challenges.models import Challenge, Round
 
 ABSENT = "There is no such challenge."  # nor any hint that a draft exists

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from django.utils import timezone
 
 from riskboard.accounts.models import User
-from riskboard.challenges.changes import organising, record_publicly
+from riskboard.challenges.audit import as_organiser, log_public_change
 from riskboard.challenges.models import Round
 from riskboard.support.errors import Conflict
 from riskboard.support.tags import in_utc
@@ -27,7 +27,7 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
         # At either end of the calendar, a moment does not exist in every time zone.
         if isinstance(moment, datetime) and not date(1900, 1, 1) < moment.date() < date(9999, 12, 29):
             raise Refusal(f"{moment.date()} is out of range. Check the year.")
-    with organising(round.challenge, by, round):
+    with as_organiser(round.challenge, by, round):
         changes = {name: value for name, value in settings.items() if getattr(round, name) != value}
         if not changes:
             return False
@@ -39,7 +39,7 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
         if round.has_opened and isinstance(closes, datetime) and closes < timezone.now():
             raise Refusal("A new deadline cannot lie in the past. To end the round now, close it.")
         described = "; ".join(f"{LABELS[name]}: {_shown(name, value)}" for name, value in changes.items())
-        record_publicly(round, by, f"Changed the {round} ({described}).", reason)
+        log_public_change(round, by, f"Changed the {round} ({described}).", reason)
         for name, value in changes.items():
             setattr(round, name, value)
         if not (round.opens_at and round.closes_at and round.opens_at < round.closes_at):
@@ -54,11 +54,11 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
 
 
 def close_round(round: Round, by: User | None) -> None:
-    with organising(round.challenge, by, round):
+    with as_organiser(round.challenge, by, round):
         if not round.has_opened:
             raise Conflict(f"The {round} has not opened yet.")
         if round.phase == "open" and round.closes_at:
-            record_publicly(
+            log_public_change(
                 round, by, f"Closed the {round}.", f"Closed before its deadline, {in_utc(round.closes_at)}."
             )
             round.closes_at = timezone.now()

@@ -9,37 +9,36 @@ from django.db import transaction
 from django.db.models import Max
 
 from riskboard.accounts.models import User
-from riskboard.challenges.changes import organising, record
+from riskboard.challenges.audit import as_organiser, log_change
 from riskboard.challenges.models import Round, TruthFile
 from riskboard.support import storage
-from scoring.data import Truth
-from scoring.kinds import KINDS
-from scoring.manifest import commitment, sha256
+from scoring.kinds.base import load_kind
+from scoring.reading.input_file import InputFile
 from scoring.reading.limits import upload_bytes
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.reading.subject_index import SubjectIndex
+from scoring.reports.manifest import commitment, sha256
+from scoring.truth import Truth
 
 
-def stage_truth(round: Round, by: User | None, source: Source) -> TruthFile:
+def stage_truth(round: Round, by: User | None, source: InputFile) -> TruthFile:
     """Reads and stores the file. It counts for nothing until it is confirmed."""
-    protocol, salt = round.challenge.protocol, secrets.token_hex(32)
-    truth = protocol.read_truth(source)
-    protocol.event_codes(truth)
-    outcomes = truth.ids.assign(time=truth.time, event=truth.event, primary=truth.primary)
+    kind, salt = round.challenge.get_kind(), secrets.token_hex(32)
+    truth = kind.read_truth(source)
+    kind.event_codes(truth)
     staged = TruthFile(
         round=round,
         file=storage.store("truth", source.data),
-        ids_file=storage.store("ids", protocol.write_template(truth.ids)),
+        ids_file=storage.store("ids", kind.write_template(truth.ids)),
         subjects=len(truth),
-        digests={"": _digest(outcomes)} | {name: _digest(truth.covariates[[name]]) for name in truth.covariates},
+        digests={name: _digest(truth.covariates[[name]]) for name in truth.covariates},
         salt=salt,
         commitment=commitment(salt, source.data),
     )
-    with organising(round.challenge, by):
+    with as_organiser(round.challenge, by):
         abandoned = list(round.truth_files.filter(confirmed_at=None).values_list("file", "ids_file"))
         round.truth_files.filter(confirmed_at=None).delete()
         staged.save()
-        record(round.challenge, by, f"Uploaded a truth file for the {round}, to be confirmed.")
+        log_change(round.challenge, by, f"Uploaded a truth file for the {round}, to be confirmed.")
     for name in (name for pair in abandoned for name in pair):
         transaction.on_commit(partial(default_storage.delete, name))
     return staged
@@ -57,25 +56,33 @@ def load(file: TruthFile) -> Truth:
 
 @lru_cache(maxsize=2)
 def _load(kind: str, name: str) -> Truth:
-    return KINDS[kind].read_truth(Source("truth.csv", storage.fetch(name)))
+    truth: Truth = load_kind(kind, {}).read_truth(InputFile("truth.csv", storage.fetch(name)))
+    return truth
 
 
-def roster(kind: str, file: TruthFile, other: TruthFile | None = None) -> Roster:
-    return _roster(kind, file.ids_file, other.ids_file if other else None)
+def have_same_outcomes(first: TruthFile, second: TruthFile) -> bool:
+    """A stored file that is lost equals no other, so that uploading the truth again repairs the round."""
+    try:
+        return load(first).has_outcomes_of(load(second))
+    except (FileNotFoundError, storage.Damaged):
+        return False
+
+
+def subject_index(kind: str, file: TruthFile, other: TruthFile | None = None) -> SubjectIndex:
+    return _subject_index(kind, file.ids_file, other.ids_file if other else None)
 
 
 @lru_cache(maxsize=12)
-def _roster(kind: str, name: str, other: str | None) -> Roster:
+def _subject_index(kind: str, name: str, other: str | None) -> SubjectIndex:
     if other:
-        return Roster(_roster(kind, name, None).ids, _roster(kind, other, None).ids)
-    return Roster(KINDS[kind].read_template(Source("template.csv", storage.fetch(name))))
+        return SubjectIndex(_subject_index(kind, name, None).ids, _subject_index(kind, other, None).ids)
+    return SubjectIndex(load_kind(kind, {}).read_template(InputFile("template.csv", storage.fetch(name))))
 
 
 def template(round: Round, file: TruthFile) -> bytes:
     challenge = round.challenge
-    protocol = challenge.protocol
-    horizons = tuple(years for each in challenge.analyses.all() for years in each.analysis.wanted_horizons(protocol))
-    return protocol.write_template(roster(challenge.kind, file).ids, horizons)
+    analyses = [declared.analysis for declared in challenge.analyses.all()]
+    return challenge.get_kind().write_template(subject_index(challenge.kind, file).ids, analyses)
 
 
 def result_limit(slug: str) -> int:

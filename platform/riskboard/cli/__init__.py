@@ -2,12 +2,14 @@
 
 import atexit
 import gc
+import os
 from typing import Annotated
 
 import typer
 
-from riskboard.cli import analysing, operating, participating, score, serving
-from riskboard.cli.console import plainly
+from riskboard.cli import administration, analysis, server, uploads
+from riskboard.cli.console import exits_on_refusal
+from riskboard.cli.score_options import KindCommands
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -15,7 +17,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they print local variables, which hold outcomes
     rich_markup_mode=None,  # it would double the time of --help
 )
-scoring = typer.Typer(help="Score prediction files against a truth file, offline.", no_args_is_help=True)
+scoring = typer.Typer(
+    cls=KindCommands, help="Score prediction files against a truth file, offline.", no_args_is_help=True
+)
 app.add_typer(scoring, name="score")
 
 
@@ -33,14 +37,19 @@ def main(version: Annotated[bool, typer.Option("--version", callback=_print_vers
     # The libraries make many lasting objects. Searching those for garbage is a fifth of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)
+    # Arrow's own allocator keeps what a large file needed. Child processes inherit the choice.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
-
-for kind in (score.risk, score.detection):
-    scoring.command()(plainly(kind))
 
 for command in (
-    *(serving.demo, serving.serve, participating.check, participating.submit, analysing.analyse, analysing.verify),
-    *(operating.admin, operating.reset_two_factor, operating.load, operating.backup, operating.restore),
-    *(operating.migrate, serving.web, serving.worker, serving.scheduler, operating.health),
+    *(server.demo, server.serve, uploads.check, uploads.submit, analysis.analyse, analysis.verify),
+    *(
+        administration.admin,
+        administration.reset_two_factor,
+        administration.load,
+        administration.backup,
+        administration.restore,
+    ),
+    *(administration.migrate, server.web, server.worker, server.scheduler, administration.health),
 ):
-    app.command()(plainly(command))
+    app.command()(exits_on_refusal(command))

@@ -1,7 +1,7 @@
 """How commands refuse, and how they print results."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import typer
@@ -9,7 +9,7 @@ import typer
 from scoring.refusal import Refusal
 
 
-def plainly(command: Callable[..., None]) -> Callable[..., None]:
+def exits_on_refusal(command: Callable[..., None]) -> Callable[..., None]:
     """A refusal, or a file that cannot be written, ends the command with its cause on standard error."""
 
     @functools.wraps(command)
@@ -23,7 +23,7 @@ def plainly(command: Callable[..., None]) -> Callable[..., None]:
     return run
 
 
-def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def print_table(title: str, headings: Sequence[str], rows: Iterable[Iterable[str]]) -> None:
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
@@ -35,13 +35,5 @@ def print_table(title: str, headings: Sequence[str], rows: Iterable[Sequence[str
     Console().print(table, "")
 
 
-def print_metrics(title: str, metrics: Mapping[str, Mapping[str, Any]]) -> None:
-    from scoring.display import show_condition, show_estimate
-    from scoring.metrics import METRICS
-
-    rows = []
-    for metric in (metric for key, metric in METRICS.items() if key in metrics):
-        values = metrics[metric.key]
-        estimate, interval = show_estimate(metric, values)
-        rows.append([f"{metric.label} {show_condition(values)}".strip(), estimate, values.get("reason", interval)])
+def print_metrics(title: str, rows: Iterable[Iterable[str]]) -> None:
     print_table(title, ["Metric", "Estimate", "95% interval"], rows)

@@ -10,7 +10,7 @@ from pypdf import PdfWriter
 from pypdf.annotations import FreeText
 
 from scoring.reading.archive import as_zip
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 
 
 @dataclass(frozen=True)
@@ -23,25 +23,25 @@ class Example:
     sample: pd.DataFrame | None = None  # for a person to upload
 
 
-def csv_file(table: pd.DataFrame) -> Source:
+def csv_file(table: pd.DataFrame) -> InputFile:
     file = io.BytesIO()
     pyarrow.csv.write_csv(
         pa.Table.from_pandas(table, preserve_index=False),
         file,
         pyarrow.csv.WriteOptions(quoting_style="none"),
     )
-    return Source("table.csv", file.getvalue())
+    return InputFile("table.csv", file.getvalue())
 
 
-def result_zip(table: pd.DataFrame, member: str) -> Source:
+def result_zip(table: pd.DataFrame, member: str) -> InputFile:
     return as_zip(csv_file(table), member)
 
 
 def description_pdf(
     text: str = "A made-up description of a made-up algorithm, for the Riskboard demo.",
-) -> Source:
+) -> InputFile:
     writer, file = PdfWriter(), io.BytesIO()
     writer.add_blank_page(595, 842)
     writer.add_annotation(0, FreeText(text=text, rect=(60, 700, 535, 780), border_color=None))
     writer.write(file)
-    return Source("description.pdf", file.getvalue())
+    return InputFile("description.pdf", file.getvalue())

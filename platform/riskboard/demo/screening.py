@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from riskboard.demo.files import Example
-from scoring.data import Floats
+from scoring.arrays import Floats
 
 SUBJECTS = 72_076
 INVASIVE, DCIS, DEATH = 1, 2, 3

@@ -11,20 +11,21 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from leaderboard.analysing import start_analyses
+from leaderboard.analyses import start_analyses
 from leaderboard.models import AnalysisRun
-from leaderboard.releasing import release_round
+from leaderboard.releases import release_round
 from riskboard.accounts.models import User
-from riskboard.accounts.people import set_up_account
 from riskboard.accounts.tokens import issue_token
-from riskboard.challenges import schedule, setup
+from riskboard.accounts.users import set_up_account
+from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import FINAL, VALIDATION, Challenge, Round
 from riskboard.challenges.truths import stage_truth
 from riskboard.demo import detection, gbsg, screening
 from riskboard.demo.files import Example, csv_file, description_pdf, result_zip
-from riskboard.submissions.accepting import add_reference, submit
-from riskboard.submissions.models import UNFINISHED, Evaluation
-from riskboard.submissions.revising import revise
+from riskboard.jobs.models import UNFINISHED
+from riskboard.submissions.models import Evaluation
+from riskboard.submissions.uploads import add_reference, submit
+from riskboard.submissions.versions import update_versions
 from riskboard.teams import membership
 from scoring.analyses.plan import read_plan
 from scoring.refusal import Refusal
@@ -100,14 +101,14 @@ def _create_people() -> dict[str, Any]:
 def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
     plan = read_plan(Path(__file__).with_name(f"{slug}.toml"))
     organiser = User.objects.get(email=_email("organiser"))
-    challenge = Challenge(kind=plan.protocol.kind, settings=plan.protocol.model_dump(), **plan.rest)
-    setup.create_challenge(challenge, [organiser], organiser)
+    challenge = Challenge(kind=plan.kind.name, settings=plan.kind.settings.model_dump(), **plan.rest)
+    lifecycle.create_challenge(challenge, [organiser], organiser)
     today = timezone.now().replace(minute=0, second=0, microsecond=0)
     for round in challenge.rounds.all():
-        revise(
+        update_versions(
             challenge,
             organiser,
-            plan.protocol,
+            plan.kind,
             stage_truth(round, organiser, csv_file(examples[round.name].truth)),
         )
         schedule.schedule_round(
@@ -119,8 +120,8 @@ def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
             truth_is_public=slug != "risk" and not round.is_final,
         )
     for analysis in plan.analyses:
-        setup.declare_analysis(challenge, organiser, analysis)
-    setup.publish_challenge(challenge, organiser)
+        lifecycle.declare_analysis(challenge, organiser, analysis)
+    lifecycle.publish_challenge(challenge, organiser)
     for team in dict(examples[FINAL].uploads):
         member = User.objects.get(email=_email(MEMBERS[team]))
         membership.join(challenge, member)
@@ -130,7 +131,7 @@ def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
 
 def _seed_challenge(slug: str, examples: dict[str, Example], samples: Path) -> None:
     challenge = Challenge.objects.filter(slug=slug).first() or _create_challenge(slug, examples)
-    member, pdf = challenge.protocol.prediction_file, description_pdf()
+    member, pdf = challenge.get_kind().prediction_file, description_pdf()
     for round in challenge.rounds.all():
         example = examples[round.name]
         for name, table in example.references.items():  # first, or they would be post hoc

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from leaderboard.models import AnalysisRun
 from riskboard.accounts.models import User
-from riskboard.challenges.changes import locked, require_organiser
+from riskboard.challenges.audit import locked, require_organiser
 from riskboard.challenges.models import Challenge, LogEntry, RoundVersion, TruthFile
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.support.errors import Conflict

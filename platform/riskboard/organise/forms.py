@@ -11,8 +11,8 @@ from riskboard.challenges.disclosure import columns_warning, probing_warning
 from riskboard.challenges.models import Announcement, Challenge, Page, Round
 from riskboard.challenges.schedule import LABELS
 from riskboard.support.forms import reason_field, require_confirmation
-from scoring.kinds import KINDS
-from scoring.pooling import UPLOAD_BUDGET
+from scoring.kinds.registry import installed_kinds
+from scoring.reports.disclosure import UPLOAD_BUDGET
 
 
 def _zones() -> list[tuple[str, str]]:
@@ -20,8 +20,12 @@ def _zones() -> list[tuple[str, str]]:
     return [(zone, zone.replace("_", " ")) for zone in ("UTC", *places)]
 
 
+def _kinds() -> list[tuple[str, str]]:
+    return [(name, settings.summary) for name, settings in installed_kinds().items()]
+
+
 class NewChallengeForm(forms.ModelForm[Challenge]):
-    kind = forms.ChoiceField(choices=[(name, kind.summary) for name, kind in KINDS.items()], widget=forms.RadioSelect)
+    kind = forms.ChoiceField(choices=_kinds, widget=forms.RadioSelect)
     time_zone = forms.ChoiceField(
         choices=_zones,
         initial="UTC",
@@ -112,7 +116,9 @@ class ScheduleForm(forms.Form):
             require_confirmation(self, "opens_at_once", "Open the round at once", warning)
         stays_private = not round.is_final and not self.cleaned_data.get("truth_is_public")
         if round.truth and stays_private and (round.truth_is_public or budget > (round.upload_budget or 0)):
-            warning = probing_warning(round.challenge.protocol, round.truth, budget)
+            warning = probing_warning(round.challenge.get_kind(), round.truth, budget)
+            if round.truth_is_public and round.has_opened:
+                warning = f"The truth and its seed have been public, so anyone may have both already. {warning}"
             require_confirmation(self, "accepts_probing", "Keep the truth private all the same", warning)
 
     def clean_closes_at(self) -> datetime:

@@ -1,16 +1,18 @@
 """Forms made from the fields of a protocol or an analysis, so that a new field or kind needs no form."""
 
+import json
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Literal, get_args, get_origin
 
 from django import forms
 from pydantic.fields import FieldInfo
 
 from riskboard.support.forms import reason_field, require_confirmation
-from scoring.data import Truth
-from scoring.declaration import Declaration
-from scoring.kinds.base import Protocol
+from scoring.kinds.base import AnyKind
 from scoring.reading.wording import counted
+from scoring.schema import Schema
+from scoring.truth import Truth
 
 ROLES = [("outcome", "The outcome"), ("competing", "A competing event"), ("censoring", "Censoring")]
 WHY = "Public, and needed if this changes a round that has opened."
@@ -26,81 +28,80 @@ class ListField(forms.CharField):
         return [item.strip() for item in super().clean(value).split(",") if item.strip()]
 
 
-class DeclarationForm(forms.Form):
-    def __init__(self, *args: Any, model: type[Declaration], names: Iterable[str], **kwargs: Any) -> None:
+class SchemaForm(forms.Form):
+    def __init__(self, *args: Any, model: type[Schema], names: Iterable[str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.names = list(names)
-        self.fields = {name: _field(model, name, model.model_fields[name]) for name in self.names} | self.fields
+        self.fields = {name: _field(model.model_fields[name]) for name in self.names} | self.fields
 
     def values(self) -> dict[str, Any]:
         return {name: self.cleaned_data[name] for name in self.names}
 
 
-def _field(model: type[Declaration], name: str, info: FieldInfo) -> forms.Field:
-    kind, options = info.annotation, {"label": info.title, "help_text": info.description or ""}
+def _field(info: FieldInfo) -> forms.Field:
+    annotation, options = info.annotation, {"label": info.title, "help_text": info.description or ""}
     field: forms.Field
-    if name == "rank_by" and issubclass(model, Protocol):
-        field = forms.ChoiceField(choices=[(m.key, f"{m.label}, {m.best.value}") for m in model.rankings() if m.best])
-    elif get_origin(kind) is Literal:
-        field = forms.ChoiceField(choices=[(choice, choice) for choice in get_args(kind)])
-    elif get_origin(kind) is tuple:
+    if get_origin(annotation) is Literal:
+        field = forms.ChoiceField(choices=[(choice, choice) for choice in get_args(annotation)])
+    elif get_origin(annotation) is tuple:
         field = ListField(required=any(getattr(rule, "min_length", 0) for rule in info.metadata))
         options["help_text"] = options["help_text"] or "Separate several with commas."
-    elif kind is bool:
+    elif annotation is bool:
         field = forms.BooleanField(required=False)
-    elif kind is str:
+    elif annotation is str:
         field = forms.CharField(required=info.is_required())
     else:
-        field = (forms.IntegerField if kind is int else forms.FloatField)(required=info.default is not None)
+        field = (forms.IntegerField if annotation in (int, int | None) else forms.FloatField)(
+            required=info.default is not None
+        )
     vars(field).update(options)
     return field
 
 
-class ProtocolForm(DeclarationForm):
+class ProtocolForm(SchemaForm):
     reason = reason_field(WHY, required=False)
 
     def __init__(
-        self, *args: Any, protocol: Protocol, names: list[str] | None = None, uploads: int = 0, **kwargs: Any
+        self, *args: Any, kind: AnyKind, names: list[str] | None = None, uploads: int = 0, **kwargs: Any
     ) -> None:
-        model = type(protocol)
+        settings = kind.settings
         if names is None:
-            general = list(Protocol.model_fields)
-            names = [
-                *(name for name in model.model_fields if name not in (*general, "event_names")),
-                *general,
-            ]
-        super().__init__(*args, model=model, names=names, initial=protocol.model_dump(), **kwargs)
-        self._protocol, self._uploads = protocol, uploads
+            names = [name for name in settings.field_names() if name not in settings.not_in_form]
+        super().__init__(*args, model=type(settings), names=names, initial=settings.model_dump(), **kwargs)
+        self._kind, self._uploads = kind, uploads
+        if "rank_by" in names:
+            choices = [(each.key, f"{each.label}, {each.best.value}") for each in kind.rankings if each.best]
+            self.fields["rank_by"] = forms.ChoiceField(label="Official ranking", choices=choices)
 
-    def protocol(self) -> Protocol:
-        return self._protocol.checked(self._protocol.model_dump() | self.values())
+    def get_kind(self) -> AnyKind:
+        return self._kind.with_settings(**self.values())
 
     def clean(self) -> None:
-        if self._uploads and "horizon" in self.changed_data:
+        changed = [name for name in self._kind.settings.outdating if name in self.changed_data]
+        if self._uploads and changed:
+            setting = changed[0].replace("_", " ")
             warning = (
-                f"Uploads that count now: {self._uploads}. Each that has no risk for the new horizon leaves the "
+                f"Uploads that count now: {self._uploads}. Each that does not fit the new {setting} leaves the "
                 "leaderboard until its team uploads again."
             )
-            require_confirmation(self, "confirmed", "Change the horizon all the same", warning)
-            self.order_fields(["horizon", "confirmed"])
+            require_confirmation(self, "confirmed", f"Change the {setting} all the same", warning)
+            self.order_fields([*changed, "confirmed"])
 
 
-class MeaningForm(ProtocolForm):
+class ConfirmTruthForm(ProtocolForm):
     """How to read a truth file: its unit of time, and what each event code means."""
 
     accepts_probing = forms.BooleanField(label="Keep this truth private all the same", required=False)
 
-    def __init__(self, *args: Any, protocol: Protocol, truth: Truth, **kwargs: Any) -> None:
-        super().__init__(*args, protocol=protocol, names=list(protocol.truth_settings), **kwargs)
-        self.codes = protocol.event_codes(truth)
-        self.has_unclear_codes = protocol.has_unclear_codes(truth)
+    def __init__(self, *args: Any, kind: AnyKind, truth: Truth, **kwargs: Any) -> None:
+        super().__init__(*args, kind=kind, names=list(kind.settings.asked_with_truth), **kwargs)
+        self.codes = kind.event_codes(truth)
+        self.has_unclear_codes = any(not each.role for each in self.codes)
         roles = [("", "Choose…"), *ROLES] if self.has_unclear_codes else ROLES
         for code, subjects, name, role in self.codes:
             label = f"Code {code} ({counted(subjects, 'subject')}) means"
             self.fields[f"name_{code}"] = forms.CharField(label=label, max_length=60, required=False, initial=name)
-            self.fields[f"role_{code}"] = forms.ChoiceField(
-                label=f"Code {code} counts as", choices=roles, initial="" if self.has_unclear_codes else role
-            )
+            self.fields[f"role_{code}"] = forms.ChoiceField(label=f"Code {code} counts as", choices=roles, initial=role)
         for name in ("accepts_probing", *(f"name_{each.code}" for each in self.codes)):
             self.fields[name].widget.attrs["required"] = True  # to confirm; see is_complete
 
@@ -119,13 +120,25 @@ class MeaningForm(ProtocolForm):
     def settings(self) -> list[forms.BoundField]:
         return [self[name] for name in self.names]
 
-    def stated_protocol(self) -> Protocol | None:
+    @cached_property
+    def _is_stated(self) -> bool:
+        """As first validated: what `is_complete` finds missing does not take the preview away."""
+        return self.is_valid()
+
+    def stated_kind(self) -> AnyKind | None:
         """None while the form leaves open how to read the file."""
         if not self.is_bound:
-            return None if self.has_unclear_codes else self._protocol
-        return self.protocol() if self.is_valid() else None
+            return None if self.has_unclear_codes else self._kind
+        return self.get_kind() if self._is_stated else None
 
-    def protocol(self) -> Protocol:
+    def preview_key(self, kind: AnyKind) -> str:
+        """Stands for the summary that a preview shows. Names change no count, and so are left out."""
+        return json.dumps(kind.settings.model_dump(mode="json", exclude=set(kind.settings.descriptive)))
+
+    def was_previewed(self, kind: AnyKind) -> bool:
+        return bool(self.data.get("seen") == self.preview_key(kind))
+
+    def get_kind(self) -> AnyKind:
         given = self.cleaned_data
-        codes = [c._replace(name=given[f"name_{c.code}"], role=given[f"role_{c.code}"]) for c in self.codes]
-        return super().protocol().with_event_codes(codes)
+        codes = [c._replace(name=given.get(f"name_{c.code}", ""), role=given[f"role_{c.code}"]) for c in self.codes]
+        return super().get_kind().with_event_codes(codes)

@@ -1,9 +1,10 @@
 """How scoring is going, for the organisers."""
 
 from riskboard.challenges.models import Challenge
-from riskboard.submissions import jobs
-from riskboard.submissions.models import UNFINISHED, Evaluation, Job, Submission
-from riskboard.support.waking import SCORING
+from riskboard.jobs import leases
+from riskboard.jobs.models import UNFINISHED, Job
+from riskboard.jobs.queues import SCORING
+from riskboard.submissions.models import Evaluation, Submission
 
 
 def queue_of(challenge: Challenge) -> dict[str, object]:
@@ -14,5 +15,5 @@ def queue_of(challenge: Challenge) -> dict[str, object]:
         "waiting": current.filter(state__in=UNFINISHED).count(),
         "failed": failed.select_related("submission__team", "submission__round"),
         "outdated": outdated.select_related("team", "round").order_by("round", "pk"),
-        "worker_is_alive": jobs.is_alive(SCORING),
+        "worker_is_alive": leases.is_alive(SCORING),
     }

@@ -1,8 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from riskboard.challenges.urls import API_ROUND, CHALLENGE
+from riskboard.challenges.urls import CHALLENGE
 from riskboard.organise.views import analyses, checklist, content, people, rounds, submissions, truths
-from riskboard.support.serializers import with_token
 
 of_a_round = [
     path("dates/", rounds.dates, name="dates"),
@@ -27,7 +26,7 @@ of_a_challenge: list[URLPattern | URLResolver] = [
     path("publish/", checklist.publish, name="publish"),
     path("delete/", checklist.delete, name="delete_draft"),
     path("log/", checklist.audit_log, name="audit_log"),
-    path("protocol/", truths.protocol, name="protocol"),
+    path("protocol/", truths.edit_protocol, name="protocol"),
     path("content/", content.content, name="content"),
     path("details/", content.details, name="details"),
     path("pages/new/", content.edit_page, name="add_page"),
@@ -53,5 +52,4 @@ of_a_challenge: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("new-challenge/", checklist.create, name="create"),
     path(f"{CHALLENGE}organise/", include(of_a_challenge)),
-    path(f"{API_ROUND}export/", with_token(rounds.export, "get_export")),
 ]

@@ -6,21 +6,21 @@ import numpy as np
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.urls import reverse
-from django.utils import timezone
 
 from riskboard.accounts.models import User
 from riskboard.challenges.models import Round, RoundVersion
+from riskboard.jobs.models import Job
 from riskboard.support.storage import sha256_of
 from riskboard.teams.models import Team
-from scoring.comparison import Draws
-from scoring.data import Track
-from scoring.report import Report
+from scoring.predictions import Track
+from scoring.reports.comparison import Draws
+from scoring.reports.report import Report
 
 NEWEST_FIRST = ("-last_received_at", "-pk")
 
 
 class Submissions(models.QuerySet["Submission"]):
-    def standing(self) -> Self:
+    def eligible(self) -> Self:
         return self.filter(set_aside_for="").filter(Q(team=None) | Q(team__disqualified_for=""))
 
     def latest_of_each(self) -> Self:
@@ -32,7 +32,7 @@ class Submissions(models.QuerySet["Submission"]):
         return self.filter(~Exists(newer))
 
     def counted(self) -> Self:
-        return self.standing().latest_of_each()
+        return self.eligible().latest_of_each()
 
     def outdated(self) -> Self:
         """Those that lack what their round has needed since it was corrected."""
@@ -50,7 +50,7 @@ class Submission(models.Model):
     received_at = models.DateTimeField()
     last_received_at = models.DateTimeField()  # later if the same upload came again; decides which counts
     checked_against = models.ForeignKey(RoundVersion, models.PROTECT, related_name="+")
-    track = models.CharField(max_length=10, choices=[(track.value, track.value) for track in Track])
+    track = models.CharField(max_length=10)  # the key of one of its kind's tracks
     result_file = models.CharField(max_length=200)
     description_file = models.CharField(max_length=200, blank=True)
     notes = models.JSONField(default=list)  # the receipt's sentences
@@ -72,6 +72,9 @@ class Submission(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("submission", args=[self.key])
 
+    def get_track(self) -> Track:
+        return next(track for track in self.checked_against.get_kind().tracks if track.key == self.track)
+
     @property
     def sha256(self) -> str:
         return sha256_of(self.result_file)
@@ -90,30 +93,6 @@ class Arrival(models.Model):
 
     def __str__(self) -> str:
         return f"arrival {self.pk}"
-
-
-class Job(models.Model):
-    """Work that the database keeps until it is done. See jobs.py."""
-
-    class State(models.TextChoices):
-        QUEUED = "queued"
-        RUNNING = "running"
-        DONE = "done"
-        UNFIT = "unfit"  # the upload does not fit a corrected round; it says nothing of outcomes
-        FAILED = "failed"
-
-    state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
-    attempts = models.PositiveIntegerField(default=0)
-    lease = models.UUIDField(null=True)
-    free_at = models.DateTimeField(default=timezone.now)  # when the lease, or the pause after an error, ends
-    problem = models.TextField(blank=True)
-    finished_at = models.DateTimeField(null=True)
-
-    class Meta:
-        abstract = True
-
-
-UNFINISHED = (Job.State.QUEUED, Job.State.RUNNING)
 
 
 class Evaluation(Job):
@@ -141,11 +120,3 @@ class Evaluation(Job):
         file = io.BytesIO()
         np.save(file, np.rec.fromarrays(list(draws.values()), [(name, float) for name in draws]), allow_pickle=False)
         return file.getvalue()
-
-
-class Heartbeat(models.Model):
-    queue = models.CharField(max_length=20, primary_key=True)
-    at = models.DateTimeField()
-
-    def __str__(self) -> str:
-        return self.queue

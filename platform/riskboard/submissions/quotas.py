@@ -6,9 +6,10 @@ from zoneinfo import ZoneInfo
 from django.db.models import Exists, OuterRef
 
 from riskboard.challenges.models import Round
-from riskboard.submissions.models import Evaluation, Job
+from riskboard.jobs.models import Job
+from riskboard.submissions.models import Evaluation
 from riskboard.teams.models import Team
-from scoring.data import Track
+from scoring.predictions import PRIMARY_TRACK, Track
 from scoring.refusal import Refusal
 
 
@@ -16,7 +17,7 @@ def uploads_left(round: Round, team: Team) -> int | None:
     """Of the round's budget, if it has one. Only an upload that has a score, or will get one, uses it."""
     if not round.upload_budget:
         return None
-    own = round.submissions.filter(team=team, track=Track.PRIMARY)
+    own = round.submissions.filter(team=team, track=PRIMARY_TRACK.key)
     evaluations = Evaluation.objects.filter(submission=OuterRef("pk"))
     used = own.filter(Exists(evaluations.exclude(state__in=(Job.State.FAILED, Job.State.UNFIT))))
     if round.budget_starts_at:
@@ -27,7 +28,7 @@ def uploads_left(round: Round, team: Team) -> int | None:
 
 
 def require_quota(round: Round, team: Team, track: Track, moment: datetime) -> None:
-    if track is Track.PRIMARY and uploads_left(round, team) == 0:
+    if track == PRIMARY_TRACK and uploads_left(round, team) == 0:
         raise Refusal(
             f"Your team has used all {round.upload_budget} of its scored uploads in the {round}. The latest counts."
         )

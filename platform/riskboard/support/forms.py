@@ -19,20 +19,28 @@ class Renderer(TemplatesSetting):
     field_template_name = "parts/field.html"
 
 
-def bound(request: HttpRequest, form: type[AnyForm], **options: Any) -> AnyForm:
+def bind_form(request: HttpRequest, form: type[AnyForm], **options: Any) -> AnyForm:
     """Holds what was posted. Otherwise it is blank, and so not valid."""
     return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
 
 
 @contextmanager
-def refusals_on(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
+def show_refusals(form: forms.BaseForm, field: str | None = None) -> Iterator[None]:
     """Shows a refusal in the form, so that nothing typed is lost."""
     try:
         yield
     except Refusal as refusal:
-        for cause in refusal.causes:
-            named, _, rest = cause.partition(": ")  # as a declaration words its faults
-            form.add_error(*((named, rest) if named in form.fields else (field, cause)))
+        add_refusal(form, refusal, field)
+
+
+def add_refusal(form: forms.BaseForm, refusal: Refusal, field: str | None = None) -> None:
+    """A cause that is about none of the form's fields goes to `field`, or to the form as a whole."""
+    for name, causes in refusal.by_field.items():
+        for cause in causes:
+            if name in form.fields:
+                form.add_error(name, cause)
+            else:
+                form.add_error(field, f"{name}: {cause}" if name else cause)
 
 
 def reason_field(help_text: str, required: bool = True) -> forms.CharField:

@@ -3,7 +3,7 @@ import traceback
 from typing import Any
 
 
-class Discreet(logging.Formatter):
+class RedactingFormatter(logging.Formatter):
     """Tracebacks without the errors' own text, which may quote outcomes, predictions or scores."""
 
     def formatException(self, info: Any) -> str:

@@ -42,7 +42,7 @@ def refusal_response(request: HttpRequest, error: Exception) -> HttpResponse | N
     return HttpResponse(page, status=status)
 
 
-class Guard(MiddlewareMixin):
+class RefusalMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
         stated = request.META.get("CONTENT_LENGTH") or "0"
         if not stated.isdecimal() or int(stated) == 0:
@@ -72,6 +72,6 @@ class Guard(MiddlewareMixin):
         return response
 
 
-class CompressText(GZipMiddleware):
+class GZipUnlessStreaming(GZipMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         return response if response.streaming else super().process_response(request, response)

@@ -11,7 +11,7 @@ from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 
-from riskboard.support.stale import SHOWN, fingerprint
+from riskboard.support.stale_forms import SHOWN, fingerprint
 
 register = template.Library()
 _markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])

@@ -6,10 +6,10 @@ from django.utils import timezone
 
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
-from riskboard.challenges.changes import locked, organising, record
+from riskboard.accounts.rate_limits import count_attempt
+from riskboard.challenges.audit import as_organiser, locked, log_change
 from riskboard.challenges.models import Challenge
 from riskboard.support.errors import Conflict, Forbidden
-from riskboard.support.limits import count_attempt
 from riskboard.teams import membership
 from riskboard.teams.models import Invitation
 
@@ -21,7 +21,7 @@ def current() -> QuerySet[Invitation]:
 
 
 def invite_to_team(challenge: Challenge, by: User, email: str = "") -> Invitation:
-    count_attempt("invitations", by.pk, MOST_AN_HOUR, 3600)
+    count_attempt("invitations", by, MOST_AN_HOUR, 3600)
     with locked(challenge):
         team = membership.team_of(challenge, by)
         return _send(Invitation(challenge=challenge, team=team, email=email.lower()), by, f"join the team {team} in")
@@ -29,8 +29,8 @@ def invite_to_team(challenge: Challenge, by: User, email: str = "") -> Invitatio
 
 def invite_organiser(challenge: Challenge, by: User, email: str) -> Invitation:
     """By a link and not by address alone: with no mail server, anyone can sign up under any address."""
-    with organising(challenge, by):
-        record(challenge, by, f"Invited {email} to organise.")
+    with as_organiser(challenge, by):
+        log_change(challenge, by, f"Invited {email} to organise.")
         return _send(Invitation(challenge=challenge, email=email.lower()), by, "help organise")
 
 
@@ -76,4 +76,4 @@ def _become_organiser(challenge: Challenge, user: User) -> None:
         raise Conflict("You compete in this challenge, so you cannot organise it.")
     challenge.participants.filter(user=user).delete()
     challenge.organisers.update_or_create(user=user, defaults={"is_active": True})
-    record(challenge, user, "Became an organiser.")
+    log_change(challenge, user, "Became an organiser.")

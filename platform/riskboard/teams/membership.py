@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from riskboard.accounts import mail
 from riskboard.accounts.models import User, Viewer
-from riskboard.challenges.changes import locked, record
+from riskboard.challenges.audit import locked, log_change
 from riskboard.challenges.models import Challenge
 from riskboard.support.errors import Conflict, Forbidden
 from riskboard.teams.models import Participant, Team
@@ -44,7 +44,7 @@ def require_good_standing(team: Team) -> None:
         raise Forbidden(f"Your team is disqualified: {team.disqualified_for}")
 
 
-def require_insider(challenge: Challenge, user: Viewer) -> None:
+def require_data_access(challenge: Challenge, user: Viewer) -> None:
     """For the data and the templates. Leaving a disqualified team does not bring them back."""
     if not challenge.is_organised_by(user):
         participant = approved_participant(challenge, user)
@@ -64,7 +64,7 @@ def join(challenge: Challenge, user: User, terms: str | None = None) -> Particip
             user=user, defaults={"accepted_terms": challenge.terms, "state": state}
         )
         if is_new:
-            record(challenge, user, "Joined and accepted the terms.")
+            log_change(challenge, user, "Joined and accepted the terms.")
         if is_new and challenge.needs_approval:
             subject = f"Someone asks to join {challenge}"
             path = reverse("participants", args=[challenge.slug])
@@ -92,7 +92,7 @@ def enter(team: Team, participant: Participant) -> None:
     participant.team, participant.in_team_since = team, timezone.now()
     participant.notice = "" if participant.is_approved else participant.notice
     participant.save()
-    record(team.challenge, participant.user, f"Entered the team {team}.")
+    log_change(team.challenge, participant.user, f"Entered the team {team}.")
 
 
 def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
@@ -102,7 +102,7 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         if not own or not own.team:
             raise Forbidden("You are not in a team.")
         team = own.team
-        roll = team.roll()
+        roll = team.ordered_members()
         member = next((each for each in roll if each.pk == member_id), None)
         if not member or not (own == member or (own == roll[0] and own.is_approved)):
             raise Forbidden("Only a team’s captain can remove its members.")
@@ -115,6 +115,6 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
         member.save()
         team.invitations.all().delete()  # they may have kept a link
-        record(challenge, by, f"{member} {'left' if member == own else 'was removed from'} the team {team}.")
+        log_change(challenge, by, f"{member} {'left' if member == own else 'was removed from'} the team {team}.")
         if len(roll) == 1 and not member.tied_to and not challenge.participants.filter(tied_to=team).exists():
             team.delete()

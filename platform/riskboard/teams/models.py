@@ -24,13 +24,13 @@ class Team(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def roll(self) -> list["Participant"]:
+    def ordered_members(self) -> list["Participant"]:
         """The longest-standing approved member comes first, and is the captain."""
         members = self.members.select_related("user").order_by("in_team_since", "pk")
         return sorted(members, key=lambda member: not member.is_approved)
 
     def addresses(self) -> list[str]:
-        return [member.user.email for member in self.roll() if member.is_approved]
+        return [member.user.email for member in self.ordered_members() if member.is_approved]
 
 
 class Participant(models.Model):

@@ -6,9 +6,10 @@ import zipfile
 import pandas as pd
 import pytest
 
-from scoring.reading import detection, risk
-from scoring.reading.roster import Roster
-from scoring.reading.source import Source
+from scoring.kinds.detection import files as detection
+from scoring.kinds.risk import files as risk
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
 from scoring.refusal import Refusal
 
 RISKS = "id,risk_1,risk_5\n007,0.011,0.25\n17,0.001,0.015\nNA,0.5,0.75\nZoë,0.02,0.125\n"
@@ -18,11 +19,11 @@ EXPECTED_LIKELIHOODS = [12.5, 70, 0]
 
 
 def id_roster(*ids, other=None):
-    return Roster(pd.DataFrame({"id": sorted(ids)}), other and pd.DataFrame({"id": other}))
+    return SubjectIndex(pd.DataFrame({"id": sorted(ids)}), other and pd.DataFrame({"id": other}))
 
 
 SUBJECTS = id_roster("007", "17", "NA", "Zoë", other=["F1", "F2"])
-EXAMS = Roster(
+EXAMS = SubjectIndex(
     pd.DataFrame({"exam": ["001", "001", "120"], "laterality": ["l", "r", "l"]}),
     pd.DataFrame({"exam": ["000001", "654321"], "laterality": ["l", "l"]}),
 )
@@ -86,7 +87,7 @@ def _indexed(text, heading):
 
 
 def source(content, name="file.csv"):
-    return Source(name, content.encode() if isinstance(content, str) else content)
+    return InputFile(name, content.encode() if isinstance(content, str) else content)
 
 
 def zipped(members, method=zipfile.ZIP_DEFLATED):
@@ -94,12 +95,12 @@ def zipped(members, method=zipfile.ZIP_DEFLATED):
     with zipfile.ZipFile(buffer, "w", method) as archive:
         for name, content in members.items():
             archive.writestr(zipfile.ZipInfo(name), content, method)
-    return Source("result.zip", buffer.getvalue())
+    return InputFile("result.zip", buffer.getvalue())
 
 
-def read_risks(content, roster=SUBJECTS, horizon=5):
-    file = content if isinstance(content, Source) else source(content, "risk.csv")
-    return risk.read_predictions(file, roster, horizon)
+def read_risks(content, index=SUBJECTS, horizon=5):
+    file = content if isinstance(content, InputFile) else source(content, "risk.csv")
+    return risk.read_predictions(file, index, horizon)
 
 
 def read_breasts(content, findings=None):

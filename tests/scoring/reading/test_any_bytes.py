@@ -6,8 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.data import Predictions
-from scoring.reading import detection, risk
+from scoring.kinds.detection import files as detection
+from scoring.kinds.risk import files as risk
+from scoring.predictions import Predictions
 from scoring.reading.fields import split_fields
 from scoring.refusal import Refusal
 from tests.scoring.reading.files import BREASTS, EXAMS, RISKS, read_breasts, read_risks, source, zipped
@@ -49,9 +50,9 @@ def test_any_bytes_end_in_a_sound_result_or_a_clear_refusal(kind, data):
         assert all(cause.isprintable() and cause.endswith(".") for cause in refusal.causes)
         return
     if not isinstance(result, Predictions):
-        assert np.isfinite(result.time).all() and result.time.min() >= 0 and result.event.min() >= 0
+        assert np.isfinite(result.outcomes.to_numpy()).all() and result.outcomes.to_numpy().min() >= 0
         assert not result.ids.duplicated().any()
-    elif result.risks:
+    elif getattr(result, "risks", None):
         assert all(len(risks) == 4 and ((risks >= 0) & (risks <= 1)).all() for risks in result.risks.values())
     else:
         assert len(result.score) == 3 and ((result.score >= 0) & (result.score <= 100)).all()

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 from tests.scoring.reading.files import EXPECTED_RISKS, RISKS, as_lists, cause, read_risks, source, zipped
 
 CLEAN = zipped({"risk.csv": RISKS}).data
@@ -12,7 +12,7 @@ WORKBOOK = zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}).data
 def with_directory_byte(offset, value):
     data = bytearray(CLEAN)
     data[data.index(b"PK\x01\x02") + offset] = value
-    return Source("result.zip", bytes(data))
+    return InputFile("result.zip", bytes(data))
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def test_zips_as_people_make_them(members):
 
 def test_a_zip_is_known_by_its_content_and_need_not_be_compressed():
     stored = zipped({"risk.csv": RISKS}, zipfile.ZIP_STORED).data
-    assert as_lists(read_risks(Source("download", stored))) == EXPECTED_RISKS
+    assert as_lists(read_risks(InputFile("download", stored))) == EXPECTED_RISKS
 
 
 def test_other_files_are_named_on_the_receipt():
@@ -66,7 +66,7 @@ def test_a_bad_archive_is_explained(upload, expected):
 
 def test_a_path_is_read_or_refused(tmp_path):
     path = tmp_path / "result.zip"
-    assert "cannot be opened" in cause(Source.from_path, path)
-    assert "cannot be opened" in cause(Source.from_path, tmp_path)
+    assert "cannot be opened" in cause(InputFile.from_path, path)
+    assert "cannot be opened" in cause(InputFile.from_path, tmp_path)
     path.write_bytes(CLEAN)
-    assert Source.from_path(path) == Source("result.zip", CLEAN)
+    assert InputFile.from_path(path) == InputFile("result.zip", CLEAN)

@@ -1,6 +1,6 @@
 import pytest
 
-from scoring.reading import detection
+from scoring.kinds.detection import files as detection
 from tests.scoring.reading.files import (
     BREASTS,
     EXAMS,

@@ -4,8 +4,9 @@ import io
 import pandas as pd
 import pytest
 
-from scoring.reading import detection, risk
-from scoring.reading.roster import Roster
+from scoring.kinds.detection import files as detection
+from scoring.kinds.risk import files as risk
+from scoring.reading.subject_index import SubjectIndex
 from tests.scoring.reading.files import EXAMS, as_lists, cause, causes, id_roster, read_risks, source
 
 AWKWARD = sorted(["=1+1", "+44", "-5", "@x", "a,b", "a;=b", 'say "hi"', "Zoë", "NA", "007", "'plain"])
@@ -63,4 +64,4 @@ def test_a_filled_in_template_matches_whether_or_not_the_apostrophe_survives(apo
     ids = pd.DataFrame({"id": AWKWARD})
     header, *rows = risk.write_template(ids, [5]).decode().replace("'=", apostrophe + "=").splitlines()
     text = "\n".join([header, *(f"{row}{number}%" for number, row in enumerate(rows))])
-    assert as_lists(read_risks(text, Roster(ids))) == {5: [number / 100 for number in range(len(ids))]}
+    assert as_lists(read_risks(text, SubjectIndex(ids))) == {5: [number / 100 for number in range(len(ids))]}

@@ -4,8 +4,8 @@ import tracemalloc
 import pytest
 
 from scoring.reading import limits
-from scoring.reading.meter import PIECE_BYTES, check_limits
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
+from scoring.reading.size_checks import PIECE_BYTES, check_limits
 from tests.scoring.reading.files import (
     EXPECTED_RISKS,
     RISKS,
@@ -48,7 +48,7 @@ def test_a_large_file_is_refused_by_its_stated_size(tmp_path):
     path = tmp_path / "truth.csv"
     with path.open("wb") as file:
         file.truncate(limits.TRUTH_BYTES + 1)
-    assert "truth.csv is too large" in cause(Source.from_path, path)
+    assert "truth.csv is too large" in cause(InputFile.from_path, path)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.reading import risk
-from scoring.reading.source import Source
+from scoring.kinds.risk import files as risk
+from scoring.reading.input_file import InputFile
 from tests.scoring.reading.files import as_lists, cause, id_roster, read_risks, source
 
 ONE = id_roster("a")
@@ -60,15 +60,15 @@ def test_three_decimals_after_a_comma_are_otherwise_decimals(other, value):
 def test_a_frames_floats_arrive_exactly(dtype):
     ids = [f"{number:03}" for number in range(500)]
     frame = pd.DataFrame({"id": ids, "risk": np.random.default_rng(0).random(500) ** 8}).astype({"risk": dtype})
-    predictions = read_risks(Source.from_frame(frame, "model"), id_roster(*ids))
+    predictions = read_risks(InputFile.from_frame(frame, "model"), id_roster(*ids))
     assert predictions.risks[5].tolist() == frame["risk"].to_numpy(np.float64).tolist()
 
 
 def test_a_frame_may_keep_its_ids_in_the_index():
     frame = pd.DataFrame({"id": ["a"], "risk": [0.2]}).set_index("id")
-    assert as_lists(read_risks(Source.from_frame(frame, "model"), ONE)) == {5: [0.2]}
+    assert as_lists(read_risks(InputFile.from_frame(frame, "model"), ONE)) == {5: [0.2]}
 
 
 def test_a_frame_meets_the_same_checks():
     frame = pd.DataFrame({"id": ["a"], "risk": [np.nan]})
-    assert cause(read_risks, Source.from_frame(frame, "model"), ONE).startswith("model: empty values")
+    assert cause(read_risks, InputFile.from_frame(frame, "model"), ONE).startswith("model: empty values")

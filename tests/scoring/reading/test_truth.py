@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from scoring.reading import detection, risk
+from scoring.kinds.detection import files as detection
+from scoring.kinds.risk import files as risk
 from tests.scoring.reading.files import HEADED_AS, SAVED_AS, cause, source, zipped
 
 FORMS = SAVED_AS | HEADED_AS
@@ -25,7 +26,7 @@ def test_risk_truth_in_ordinary_forms(form):
 def test_detection_truth_in_ordinary_forms(form):
     truth = detection.read_truth(source(FORMS[form](BREASTS)))
     assert truth.ids.to_dict("list") == {"exam": ["001", "001", "120"], "laterality": ["l", "r", "l"]}
-    assert (truth.time.tolist(), truth.event.tolist()) == ([1, 1, 1], [0, 1, 0])
+    assert truth.has_cancer.tolist() == [False, True, False]
     assert truth.covariates.to_dict("list") == {"vendor": ["Hologic", "Hologic", "GE"]}
 
 

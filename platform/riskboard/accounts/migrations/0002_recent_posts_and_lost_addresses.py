@@ -1,4 +1,5 @@
 from django.apps.registry import Apps
+from django.core.management import call_command
 from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 from django.utils import timezone
@@ -19,6 +20,10 @@ def give_back_addresses(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> 
     schema_editor.connection.check_constraints()  # PostgreSQL builds no index while such checks are pending
 
 
+def create_cache_table(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None:
+    call_command("createcachetable", verbosity=0)
+
+
 class Migration(migrations.Migration):
     dependencies = [("accounts", "0001_initial"), ("account", "0009_emailaddress_unique_primary_email")]
 
@@ -33,5 +38,6 @@ class Migration(migrations.Migration):
                 ("cookies", models.TextField(blank=True)),
             ],
         ),
+        migrations.RunPython(create_cache_table),
         migrations.RunPython(give_back_addresses),
     ]

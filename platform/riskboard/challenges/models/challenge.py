@@ -3,8 +3,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from riskboard.accounts.models import User, Viewer
-from scoring.analyses.declaration import Analysis
-from scoring.kinds import KINDS, Protocol
+from scoring.kinds.analysis import Analysis
+from scoring.kinds.base import AnyKind, load_kind
+from scoring.kinds.registry import settings_class
+from scoring.kinds.settings import KindSettings
 
 
 class Challenge(models.Model):
@@ -30,8 +32,11 @@ class Challenge(models.Model):
         return reverse("challenge", args=[self.slug])
 
     @property
-    def protocol(self) -> Protocol:
-        return KINDS[self.kind].checked(self.settings)
+    def protocol(self) -> KindSettings:
+        return settings_class(self.kind).checked(self.settings)
+
+    def get_kind(self) -> AnyKind:
+        return load_kind(self.kind, self.settings)
 
     def is_organised_by(self, user: Viewer) -> bool:
         return isinstance(user, User) and self.organisers.filter(user=user, is_active=True).exists()
@@ -106,4 +111,4 @@ class DeclaredAnalysis(models.Model):
 
     @property
     def analysis(self) -> Analysis:
-        return Analysis.checked(self.settings)
+        return self.challenge.get_kind().analysis(self.settings)

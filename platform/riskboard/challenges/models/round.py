@@ -7,9 +7,10 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 
 from riskboard.challenges.models.challenge import Challenge
-from scoring.kinds import KINDS, Protocol
-from scoring.manifest import secret_seed
-from scoring.pooling import UPLOAD_BUDGET
+from scoring.kinds.base import AnyKind, load_kind
+from scoring.kinds.settings import KindSettings
+from scoring.reports.disclosure import UPLOAD_BUDGET
+from scoring.reports.manifest import secret_seed
 
 VALIDATION, FINAL = "validation", "final"
 
@@ -85,7 +86,7 @@ class Round(models.Model):
     def unconfirmed_truth(self) -> "TruthFile | None":
         return self.truth_files.filter(confirmed_at=None).first()
 
-    def touch(self) -> None:
+    def bump_revision(self) -> None:
         Round.objects.filter(pk=self.pk).update(revision=F("revision") + 1)
 
 
@@ -94,7 +95,7 @@ class TruthFile(models.Model):
     file = models.CharField(max_length=200)
     ids_file = models.CharField(max_length=200)  # the ids alone: all that checking an upload may see
     subjects = models.PositiveIntegerField()
-    digests = models.JSONField()  # of each covariate, and under "" of the ids with their outcomes
+    digests = models.JSONField()  # of each covariate, by its name
     salt = models.CharField(max_length=64)
     commitment = models.CharField(max_length=64)
     confirmed_at = models.DateTimeField(null=True)
@@ -121,14 +122,21 @@ class RoundVersion(models.Model):
         return f"version {self.number}"
 
     @cached_property
-    def protocol(self) -> Protocol:
-        return KINDS[self.kind].checked(self.settings)
+    def _kind(self) -> AnyKind:
+        return load_kind(self.kind, self.settings)
+
+    def get_kind(self) -> AnyKind:
+        return self._kind
+
+    @property
+    def protocol(self) -> KindSettings:
+        protocol: KindSettings = self._kind.settings
+        return protocol
 
     @property
     def seed(self) -> int:
         return secret_seed(self.truth.salt) if self.protocol.seed is None else self.protocol.seed
 
-    @property
-    def seeded_protocol(self) -> Protocol:
+    def get_seeded_kind(self) -> AnyKind:
         """What its scores are computed with."""
-        return self.protocol.with_seed(self.seed)
+        return self._kind.with_settings(seed=self.seed)

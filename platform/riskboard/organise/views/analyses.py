@@ -5,26 +5,25 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
-from leaderboard.analysing import is_outdated, is_post_hoc, start_analyses
+from leaderboard.analyses import is_outdated, is_post_hoc, start_analyses
 from leaderboard.documents.analyses import analyses_document, analysis_section
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.models import AnalysisRun
-from riskboard.accounts.people import signed_in
+from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
 from riskboard.challenges.access import organisers_only
+from riskboard.challenges.lifecycle import declare_analysis
 from riskboard.challenges.models import Challenge, Round
-from riskboard.challenges.setup import declare_analysis
+from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.organise.pages import form_page, saved
-from riskboard.organise.protocol_forms import DeclarationForm
-from riskboard.submissions.models import UNFINISHED, Job
+from riskboard.organise.protocol_forms import SchemaForm
 from riskboard.support.errors import Conflict
-from riskboard.support.forms import bound, refusals_on
+from riskboard.support.forms import bind_form, show_refusals
 from riskboard.support.responses import attachment
 from riskboard.support.tags import in_utc
-from scoring.analyses.declaration import Analysis
-from scoring.analyses.running import AnalysisResult
+from scoring.analyses.diagnostics import diagnose
+from scoring.analyses.results import AnalysisResult
 from scoring.analyses.tidy import tidy_rows
-from scoring.diagnostics import diagnose
 
 
 @organisers_only
@@ -51,10 +50,11 @@ def _progress(run: AnalysisRun) -> dict[str, object]:
 
 @organisers_only
 def declare(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form = bound(request, DeclarationForm, model=Analysis, names=Analysis.fields_for(challenge.protocol))
+    kind = challenge.get_kind()
+    form = bind_form(request, SchemaForm, model=kind.analysis_class, names=kind.analysis_class.model_fields)
     if form.is_valid():
-        with refusals_on(form):
-            declare_analysis(challenge, signed_in(request), Analysis.checked(form.values()))
+        with show_refusals(form):
+            declare_analysis(challenge, current_user(request), kind.analysis(form.values()))
             return saved(request, challenge, "analyses")
     columns = sorted({name for round in challenge.rounds.all() if round.truth for name in round.truth.digests if name})
     known = f" The truth has these columns: {', '.join(columns)}." if columns else ""
@@ -65,7 +65,7 @@ def declare(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @organisers_only
 @require_POST
 def start(request: HttpRequest, round: Round) -> HttpResponse:
-    start_analyses(round, signed_in(request))
+    start_analyses(round, current_user(request))
     return redirect("analyses", round.challenge.slug)
 
 
@@ -73,7 +73,7 @@ def start(request: HttpRequest, round: Round) -> HttpResponse:
 def analysis(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     run = get_object_or_404(AnalysisRun, round=round)
     result = get_object_or_404(run.jobs, pk=pk, state=Job.State.DONE).result
-    section = mark_safe(analysis_section(run.version.protocol, result, _names(run)))
+    section = mark_safe(analysis_section(run.version.get_seeded_kind(), result, _names(run)))
     context = {"challenge": round.challenge, "round": round, "section": section, "is_outdated": is_outdated(run)}
     return render(request, "organise/analysis.html", context)
 
@@ -96,11 +96,10 @@ def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
 @organisers_only
 def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     run, results = _finished(round)
-    protocol, title = run.version.protocol, f"{round.challenge}: {round}"
+    kind = run.version.get_kind().with_settings(seed=None)  # the report is passed on, and the seed is secret
+    title = f"{round.challenge}: {round}"
     note = f"Run on {in_utc(run.started_at)}, with {run.version} of the round."
-    document = analyses_document(
-        title, note, protocol, diagnose(protocol, truths.load(run.truth)), results, _names(run)
-    )
+    document = analyses_document(title, note, kind, diagnose(kind, truths.load(run.truth)), results, _names(run))
     return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
 
 

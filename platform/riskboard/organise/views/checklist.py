@@ -8,27 +8,27 @@ from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from leaderboard.visibility import sight_of
-from riskboard.accounts.people import signed_in
-from riskboard.challenges import setup
+from leaderboard.visibility import visible_scores
+from riskboard.accounts.users import current_user
+from riskboard.challenges import lifecycle
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.models import FINAL, Challenge
 from riskboard.organise.drafts import delete_draft
 from riskboard.organise.forms import NewChallengeForm
 from riskboard.organise.queue import queue_of
 from riskboard.support.errors import Forbidden
-from riskboard.support.forms import bound
-from riskboard.support.stale import require_as_shown
+from riskboard.support.forms import bind_form
+from riskboard.support.stale_forms import require_not_stale
 
 
 @login_required
 def create(request: HttpRequest) -> HttpResponse:
-    user = signed_in(request)
+    user = current_user(request)
     if not user.may_create_challenges:
         raise Forbidden("Ask the site’s administrator to let you create challenges.")
-    form = bound(request, NewChallengeForm)
+    form = bind_form(request, NewChallengeForm)
     if form.is_valid():
-        return redirect("organise", setup.create_challenge(form.instance, [user], user).slug)
+        return redirect("organise", lifecycle.create_challenge(form.instance, [user], user).slug)
     return render(request, "challenges/create.html", {"form": form})
 
 
@@ -43,9 +43,9 @@ def checklist(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     context = {
         "challenge": challenge,
         "whole": _with_rounds(challenge),
-        "missing": setup.missing_to_publish(challenge),
+        "missing": lifecycle.missing_to_publish(challenge),
         "publish_question": f"Publish? {opening}Once a round has opened, every change to it is listed publicly.",
-        "unreleased": sight_of(challenge.rounds.get(name=FINAL), request.user).has_unreleased_changes(),
+        "unreleased": visible_scores(challenge.rounds.get(name=FINAL), request.user).has_unreleased_changes(),
         "referenced": set(challenge.rounds.filter(submissions__isnull=False, submissions__team=None)),
         "queue": queue_of(challenge),
         "waiting_people": challenge.participants.filter(state="waiting").count(),
@@ -57,8 +57,8 @@ def checklist(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @require_POST
 @under_lock
 def publish(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    require_as_shown(request, _with_rounds(challenge))
-    setup.publish_challenge(challenge, signed_in(request))
+    require_not_stale(request, _with_rounds(challenge))
+    lifecycle.publish_challenge(challenge, current_user(request))
     messages.success(request, "The challenge is public.")
     return redirect("organise", challenge.slug)
 
@@ -67,8 +67,8 @@ def publish(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @require_POST
 @under_lock
 def delete(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    require_as_shown(request, _with_rounds(challenge))
-    delete_draft(challenge, signed_in(request))
+    require_not_stale(request, _with_rounds(challenge))
+    delete_draft(challenge, current_user(request))
     messages.success(request, f"The draft “{challenge}” is deleted, with its files.")
     return redirect("home")
 

@@ -7,16 +7,16 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from riskboard.accounts.people import signed_in
-from riskboard.challenges import setup
+from riskboard.accounts.users import current_user
+from riskboard.challenges import lifecycle
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.models import Announcement, Challenge, Page
 from riskboard.organise import forms
 from riskboard.organise.pages import form_page, saved
-from riskboard.support.forms import bound, contents, refusals_on
-from riskboard.support.stale import notice_changes, require_as_shown
+from riskboard.support.forms import bind_form, contents, show_refusals
+from riskboard.support.stale_forms import reject_if_stale, require_not_stale
 from riskboard.support.uploads import accepts_up_to
-from riskboard.teams import oversight
+from riskboard.teams import moderation
 from scoring.reading.limits import TRUTH_BYTES
 from scoring.reading.wording import listed
 
@@ -29,13 +29,13 @@ def content(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @organisers_only
 @under_lock
 def details(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form, user = bound(request, forms.DetailsForm, instance=copy(challenge)), signed_in(request)
-    notice_changes(form)
+    form, user = bind_form(request, forms.DetailsForm, instance=copy(challenge)), current_user(request)
+    reject_if_stale(form)
     if form.is_valid():
-        with refusals_on(form):
+        with show_refusals(form):
             details = {name: form.cleaned_data[name] for name in form.Meta.fields}
-            changed = setup.edit_details(challenge, user, **details)
-            if not details["needs_approval"] and (approved := oversight.approve_all_waiting(challenge, user)):
+            changed = lifecycle.edit_details(challenge, user, **details)
+            if not details["needs_approval"] and (approved := moderation.approve_all_waiting(challenge, user)):
                 messages.success(request, f"Those who were waiting are now approved: {approved}.")
             return saved(request, challenge, changed=changed)
     return form_page(request, challenge, form, "Overview and terms")
@@ -47,11 +47,11 @@ def edit_page(request: HttpRequest, challenge: Challenge, pk: int = 0) -> HttpRe
     page = challenge.pages.filter(pk=pk).first()
     if pk and not page and request.method != "POST":
         raise Http404
-    form = bound(request, forms.PageForm, instance=page or Page(challenge=challenge))
-    notice_changes(form, bool(page), "Someone has removed this page. Save again to add yours as a new one.")
+    form = bind_form(request, forms.PageForm, instance=page or Page(challenge=challenge))
+    reject_if_stale(form, bool(page), "Someone has removed this page. Save again to add yours as a new one.")
     if form.is_valid():
         if form.has_changed():
-            setup.save_content(form.instance, signed_in(request))
+            lifecycle.save_content(form.instance, current_user(request))
         return saved(request, challenge, "content", form.has_changed())
     return form_page(request, challenge, form, "Edit the page" if pk else "Add a page")
 
@@ -59,11 +59,13 @@ def edit_page(request: HttpRequest, challenge: Challenge, pk: int = 0) -> HttpRe
 @accepts_up_to(lambda **address: TRUTH_BYTES)
 @organisers_only
 def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form = bound(request, forms.DownloadForm)
+    form = bind_form(request, forms.DownloadForm)
     if form.is_valid():
         title, file, url = (form.cleaned_data[name] for name in ("title", "file", "url"))
-        with refusals_on(form):
-            unopened = setup.offer_download(challenge, signed_in(request), title, url, contents(file) if file else None)
+        with show_refusals(form):
+            unopened = lifecycle.offer_download(
+                challenge, current_user(request), title, url, contents(file) if file else None
+            )
             if unopened:
                 messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for the final outcomes.")
             return saved(request, challenge, "content")
@@ -72,9 +74,9 @@ def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 @organisers_only
 def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form = bound(request, forms.AnnouncementForm, instance=Announcement(challenge=challenge))
+    form = bind_form(request, forms.AnnouncementForm, instance=Announcement(challenge=challenge))
     if form.is_valid():
-        oversight.announce(form.instance, signed_in(request))
+        moderation.announce(form.instance, current_user(request))
         return saved(request, challenge, "content")
     return form_page(request, challenge, form, "Post an announcement", "It goes on the overview page.")
 
@@ -84,8 +86,8 @@ def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @under_lock
 def remove(request: HttpRequest, challenge: Challenge, pk: int, among: str) -> HttpResponse:
     if item := getattr(challenge, among).filter(pk=pk).first():
-        require_as_shown(request, item)
-        setup.remove_content(item, signed_in(request))
+        require_not_stale(request, item)
+        lifecycle.remove_content(item, current_user(request))
     else:
         messages.info(request, "It had already been removed.")
     return redirect("analyses" if among == "analyses" else "content", challenge.slug)

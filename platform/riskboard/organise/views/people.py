@@ -6,14 +6,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from riskboard.accounts.people import signed_in
+from riskboard.accounts.users import current_user
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.models import Challenge
 from riskboard.organise.forms import OrganiserForm, ReasonForm
 from riskboard.organise.pages import form_page, saved
-from riskboard.support.forms import bound
-from riskboard.support.stale import notice_changes, require_as_shown
-from riskboard.teams import invitations, oversight
+from riskboard.support.forms import bind_form
+from riskboard.support.stale_forms import reject_if_stale, require_not_stale
+from riskboard.teams import invitations, moderation
 from riskboard.teams.models import Participant
 
 
@@ -35,8 +35,8 @@ def participants(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 def approve(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
     participant = get_object_or_404(challenge.participants, pk=pk)
     if not participant.is_approved:
-        require_as_shown(request, participant.state)
-        oversight.decide_on(participant, signed_in(request), approved=True)
+        require_not_stale(request, participant.state)
+        moderation.decide_on(participant, current_user(request), approved=True)
     return redirect("participants", challenge.slug)
 
 
@@ -47,10 +47,10 @@ def decline(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse
     if participant.state == Participant.State.DECLINED:
         messages.info(request, f"{participant} had already been declined.")
         return redirect("participants", challenge.slug)
-    form = bound(request, ReasonForm, who_reads_it="They see it.")
-    notice_changes(form, participant.state)
+    form = bind_form(request, ReasonForm, who_reads_it="They see it.")
+    reject_if_stale(form, participant.state)
     if form.is_valid():
-        oversight.decide_on(participant, signed_in(request), False, form.cleaned_data["reason"])
+        moderation.decide_on(participant, current_user(request), False, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
     if not participant.is_approved:
         return form_page(request, challenge, form, f"Decline {participant}")
@@ -65,10 +65,12 @@ def judge_team(request: HttpRequest, challenge: Challenge, pk: int, disqualified
     if bool(team.disqualified_for) == disqualified:
         messages.info(request, f"{team} is {'already' if disqualified else 'not'} disqualified, so nothing was done.")
         return redirect("participants", challenge.slug)
-    form = bound(request, ReasonForm, who_reads_it="The team is told. If it has submitted, the reason is also public.")
-    notice_changes(form, team.disqualified_for)
+    form = bind_form(
+        request, ReasonForm, who_reads_it="The team is told. If it has submitted, the reason is also public."
+    )
+    reject_if_stale(form, team.disqualified_for)
     if form.is_valid():
-        oversight.judge_team(team, signed_in(request), disqualified, form.cleaned_data["reason"])
+        moderation.judge_team(team, current_user(request), disqualified, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
     title = f"{'Disqualify' if disqualified else 'Reinstate'} {team}"
     lead = "Results that are already released change only with a new release."
@@ -77,9 +79,9 @@ def judge_team(request: HttpRequest, challenge: Challenge, pk: int, disqualified
 
 @organisers_only
 def organisers(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    form = bound(request, OrganiserForm)
+    form = bind_form(request, OrganiserForm)
     if form.is_valid():
-        invitations.invite_organiser(challenge, signed_in(request), form.cleaned_data["email"])
+        invitations.invite_organiser(challenge, current_user(request), form.cleaned_data["email"])
         return redirect("organisers", challenge.slug)
     context = {
         "challenge": challenge,
@@ -95,7 +97,7 @@ def organisers(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @under_lock
 def remove_organiser(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
     organiser = get_object_or_404(challenge.organisers, pk=pk)
-    if organiser.is_active and (invited := oversight.remove_organiser(organiser, signed_in(request))):
+    if organiser.is_active and (invited := moderation.remove_organiser(organiser, current_user(request))):
         messages.warning(
             request, f"{organiser} knew the open links, so these invitations have ended too: {', '.join(invited)}."
         )

@@ -7,31 +7,31 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from riskboard.accounts.people import signed_in
+from riskboard.accounts.users import current_user
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.models import Round
 from riskboard.organise import forms
 from riskboard.organise.pages import form_page
 from riskboard.organise.queue import queue_of
-from riskboard.submissions import accepting, amending
-from riskboard.submissions.evaluating import retry_failed
+from riskboard.submissions import moderation, uploads
+from riskboard.submissions.evaluations import retry_failed
+from riskboard.submissions.forms import accepts_submission_files
 from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
-from riskboard.submissions.standing import with_standings
-from riskboard.submissions.views.uploading import takes_a_submission
-from riskboard.support.forms import bound, contents, refusals_on
-from riskboard.support.stale import notice_changes
+from riskboard.submissions.status import with_counting_status
+from riskboard.support.forms import bind_form, contents, show_refusals
+from riskboard.support.stale_forms import reject_if_stale
 from riskboard.support.tags import in_utc
-from scoring.reading.source import Source
+from scoring.reading.input_file import InputFile
 
 
-@takes_a_submission
+@accepts_submission_files
 @organisers_only
 def add_reference(request: HttpRequest, round: Round) -> HttpResponse:
-    form = bound(request, forms.ReferenceForm)
+    form = bind_form(request, forms.ReferenceForm)
     if form.is_valid():
-        with refusals_on(form, "result"):
-            result = Source(*contents(form.cleaned_data["result"]))
-            return redirect(accepting.add_reference(round, signed_in(request), form.cleaned_data["name"], result))
+        with show_refusals(form, "result"):
+            result = InputFile(*contents(form.cleaned_data["result"]))
+            return redirect(uploads.add_reference(round, current_user(request), form.cleaned_data["name"], result))
     lead = "A baseline that is shown and can be compared, but is not ranked. Once a team has a score, it is post hoc."
     return form_page(request, round.challenge, form, f"Add a reference entry to the {round}", lead)
 
@@ -45,7 +45,7 @@ def all_submissions(request: HttpRequest, round: Round) -> HttpResponse:
         "challenge": round.challenge,
         "round": round,
         "page": page,
-        "lines": with_standings(page),
+        "lines": with_counting_status(page),
         "queue": queue_of(round.challenge),
     }
     return render(request, "organise/submissions.html", context)
@@ -54,7 +54,7 @@ def all_submissions(request: HttpRequest, round: Round) -> HttpResponse:
 @organisers_only
 @require_POST
 def retry(request: HttpRequest, round: Round) -> HttpResponse:
-    messages.info(request, f"Failed scores that are queued again: {retry_failed(round, signed_in(request))}.")
+    messages.info(request, f"Failed scores that are queued again: {retry_failed(round, current_user(request))}.")
     return redirect("all_submissions", *round.address)
 
 
@@ -66,12 +66,12 @@ def set_aside(request: HttpRequest, round: Round, key: str) -> HttpResponse:
         messages.info(request, f"That upload had already been set aside: {submission.set_aside_for}")
         return redirect("all_submissions", *round.address)
     others = round.submissions.filter(team=submission.team, track=submission.track).exclude(pk=submission.pk)
-    fitting = others.standing().exclude(pk__in=others.outdated())
+    fitting = others.eligible().exclude(pk__in=others.outdated())
     successor = fitting.order_by(*NEWEST_FIRST).first() if submission.team else None
-    form = bound(request, forms.ReasonForm, who_reads_it="It is public, and sent to the team.")
-    notice_changes(form, successor)
+    form = bind_form(request, forms.ReasonForm, who_reads_it="It is public, and sent to the team.")
+    reject_if_stale(form, successor)
     if form.is_valid():
-        amending.set_aside(submission, signed_in(request), form.cleaned_data["reason"])
+        moderation.set_aside(submission, current_user(request), form.cleaned_data["reason"])
         return redirect("all_submissions", *round.address)
     after = f"The upload {_told_apart(successor)} will count." if successor else "No other upload takes its place."
     lead = f"This is the upload {_told_apart(submission)}. {after} This cannot be undone."

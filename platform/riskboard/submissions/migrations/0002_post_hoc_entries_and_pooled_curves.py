@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
     dependencies = [("submissions", "0001_initial")]
 
     operations = [
+        migrations.AlterField(model_name="submission", name="track", field=models.CharField(max_length=10)),
         migrations.AddField("submission", "is_post_hoc", models.BooleanField(default=False)),
         migrations.RunPython(label_late_references),
         migrations.RunPython(withdraw_descriptions),

@@ -1,0 +1,15 @@
+"""Each field becomes a form field, a TOML key and an option. Import no NumPy here, so that --help stays instant."""
+
+from pydantic import Field
+
+from scoring.kinds.settings import KindSettings
+
+
+class YesNoSettings(KindSettings):
+    """Score probabilities of a yes-or-no outcome."""
+
+    summary = "Yes or no: the probability of an outcome that is known for everyone"
+    kind_class = "yes_no.kind:YesNo"
+
+    rank_by: str = Field("separation", title="Official ranking")
+    outcome: str = Field("the outcome", min_length=1, title="What a 1 in the truth means")

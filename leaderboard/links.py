@@ -1,0 +1,20 @@
+"""What a leaderboard's address can say: rank_by, show, release and preview."""
+
+from collections.abc import Sequence
+from urllib.parse import urlencode
+
+from django.http import HttpRequest
+from django.urls import reverse
+from rest_framework.request import Request
+
+from leaderboard.visibility import VisibleScores, visible_scores
+from riskboard.challenges.models import Round
+
+
+def requested_scores(request: HttpRequest | Request, round: Round) -> VisibleScores:
+    return visible_scores(round, request.user, request.GET.get("release", ""), "preview" in request.GET)
+
+
+def address(page: str, visible: VisibleScores, *args: str, **query: str | Sequence[str]) -> str:
+    asked = urlencode({name: value for name, value in (visible.query | query).items() if value}, doseq=True)
+    return reverse(page, args=[*visible.round.address, *args]) + (f"?{asked}" if asked else "")

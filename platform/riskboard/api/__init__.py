@@ -1,0 +1,1 @@
+"""The REST API: every address under /api/, with its views and serializers."""

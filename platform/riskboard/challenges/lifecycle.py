@@ -1,0 +1,125 @@
+"""Creating a challenge, writing its content and publishing it."""
+
+from functools import partial
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.db import transaction
+
+from riskboard.accounts.models import User
+from riskboard.challenges import truths
+from riskboard.challenges.audit import as_organiser, log_change
+from riskboard.challenges.disclosure import part_with_outcomes
+from riskboard.challenges.models import (
+    FINAL,
+    VALIDATION,
+    Announcement,
+    Challenge,
+    DeclaredAnalysis,
+    Download,
+    Page,
+)
+from riskboard.support import storage
+from riskboard.support.errors import Conflict, Forbidden
+from riskboard.support.tags import has_text
+from scoring.kinds.analysis import Analysis
+from scoring.reading.containers import Contents
+from scoring.reading.input_file import InputFile
+from scoring.reading.wording import quoted
+from scoring.refusal import FieldRefusal, Refusal
+
+Content = Page | Announcement | Download | DeclaredAnalysis
+
+
+@transaction.atomic
+def create_challenge(challenge: Challenge, organisers: list[User], by: User | None) -> Challenge:
+    if by and not by.may_create_challenges:
+        raise Forbidden("The site’s administrator decides who may create challenges.")
+    challenge.settings = challenge.get_kind().settings.model_dump(mode="json")
+    challenge.save()
+    for user in organisers:
+        challenge.organisers.create(user=user)
+    for name in (VALIDATION, FINAL):
+        challenge.rounds.create(name=name)
+    log_change(challenge, by, "Created the challenge.")
+    return challenge
+
+
+def edit_details(challenge: Challenge, by: User | None, **details: Any) -> bool:
+    """False if nothing changes."""
+    with as_organiser(challenge, by):
+        changes = {name: value for name, value in details.items() if getattr(challenge, name) != value}
+        if not changes:
+            return False
+        for name in ("overview", "terms"):
+            if challenge.is_published and name in changes and not has_text(changes[name]):
+                raise FieldRefusal({name: ["A published challenge needs this."]})
+        Challenge.objects.filter(pk=challenge.pk).update(**changes)
+        log_change(challenge, by, f"Changed: {', '.join(changes).replace('_', ' ')}.")
+    return True
+
+
+def missing_to_publish(challenge: Challenge) -> list[str]:
+    missing = []
+    if not has_text(challenge.overview):
+        missing.append("Write the overview.")
+    if not has_text(challenge.terms):
+        missing.append("Write the terms that participants accept.")
+    if not challenge.rounds.filter(version__isnull=False, opens_at__isnull=False).exists():
+        missing.append("Give at least one round its dates and its truth.")
+    return missing
+
+
+def publish_challenge(challenge: Challenge, by: User | None) -> None:
+    with as_organiser(challenge, by):
+        if missing := missing_to_publish(challenge):
+            raise Conflict(*missing)
+        if not challenge.is_published:
+            challenge.is_published = True
+            challenge.save(update_fields=["is_published"])
+            log_change(challenge, by, "Published the challenge.")
+
+
+def save_content(item: Content, by: User | None) -> None:
+    with as_organiser(item.challenge, by):
+        log_change(item.challenge, by, f"{'Changed' if item.pk else 'Added'} the {item._meta.verbose_name} “{item}”.")
+        item.save()
+
+
+def remove_content(item: Content, by: User) -> None:
+    with as_organiser(item.challenge, by):
+        log_change(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
+        item.delete()
+    if isinstance(item, Download) and item.file:
+        transaction.on_commit(partial(default_storage.delete, item.file))
+
+
+def offer_download(
+    challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None
+) -> list[str]:
+    """Gives the parts of the file that could not be searched for the final round's outcomes."""
+    if bool(url) == bool(file):
+        raise Refusal("Give either a file or a link.")
+    download, unopened = Download(challenge=challenge, title=title, url=url), []
+    if file:
+        download.file_name, data = file
+        if final := challenge.rounds.get(name=FINAL).truth:
+            contents = Contents(InputFile(*file))
+            if part := part_with_outcomes(contents, challenge.get_kind(), truths.load(final)):
+                raise Refusal(f"{quoted(part)} holds the final round’s outcomes, which participants must never get.")
+            unopened = contents.unopened
+        download.file = storage.store("downloads", data)
+    save_content(download, by)
+    return unopened
+
+
+def declare_analysis(challenge: Challenge, by: User | None, analysis: Analysis) -> None:
+    """It is tried on the final truth now, if there is one, so that a mistyped column shows at once."""
+    kind, truth = challenge.get_kind(), challenge.rounds.get(name=FINAL).truth
+    kind.with_settings(**analysis.settings(kind.settings))
+    if truth:
+        analysis.groups(kind.settings, truths.load(truth))
+    save_content(
+        DeclaredAnalysis(challenge=challenge, settings=analysis.model_dump(mode="json", exclude_defaults=True)),
+        by,
+    )

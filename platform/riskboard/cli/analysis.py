@@ -1,0 +1,85 @@
+"""riskboard analyse and riskboard verify"""
+
+import zipfile
+from copy import copy
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from riskboard.cli.score import Files, TruthFile, entry_names
+from scoring.refusal import Refusal
+
+
+def analyse(
+    challenge: Annotated[Path, Argument(help="The challenge's TOML file, with its kind, protocol and analyses.")],
+    files: Files,
+    truth: TruthFile,
+    out: Annotated[Path, Option(help="The folder for report.html and results.csv.")] = Path("analyses"),
+) -> None:
+    """Run a challenge's primary and secondary analyses, and write the report."""
+    from rich.progress import track
+
+    from leaderboard.documents.analyses import analyses_document
+    from leaderboard.documents.spreadsheet import csv_bytes
+    from scoring.analyses.diagnostics import diagnose
+    from scoring.analyses.plan import read_plan
+    from scoring.analyses.results import Entry, run_analysis
+    from scoring.analyses.tidy import tidy_rows
+    from scoring.kinds.analysis import PRIMARY
+    from scoring.reading.input_file import InputFile
+    from scoring.reading.subject_index import SubjectIndex
+
+    plan = read_plan(challenge)
+    outcomes = plan.kind.read_truth(InputFile.from_path(truth))
+    diagnostics, subject_index = diagnose(plan.kind, outcomes), SubjectIndex(outcomes.ids)
+    predictions = [plan.kind.read_predictions(InputFile.from_path(file), subject_index) for file in files]
+    entries = [Entry(name, partial(copy, each)) for name, each in zip(entry_names(files), predictions, strict=True)]
+    out.mkdir(parents=True, exist_ok=True)
+    results = [
+        run_analysis(analysis, plan.kind, outcomes, entries)
+        for analysis in track([plan.kind.analysis(PRIMARY), *plan.analyses], "Analysing")
+    ]
+    title, note = str(plan.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
+    seeded = plan.kind.with_settings(seed=plan.kind.settings.seed or 0)
+    report = analyses_document(title, note, seeded, diagnostics, results, entry_names(files))
+    (out / "report.html").write_text(report, encoding="utf-8")
+    (out / "results.csv").write_bytes(csv_bytes(tidy_rows(results)))
+    typer.echo(f"Wrote {out / 'report.html'} and {out / 'results.csv'}.")
+
+
+def verify(
+    export: Annotated[Path, Argument(exists=True, help="The organiser's export of a release: a zip, or its folder.")],
+    manifest: Annotated[Path | None, Option(help="The manifest from the public page; else the export's own.")] = None,
+) -> None:
+    """Recompute a released leaderboard, and name any difference."""
+    from scoring.reports.manifest import MANIFEST, read_manifest
+    from scoring.verification import verify_release
+
+    def read(name: str) -> bytes:
+        try:
+            return ((export if export.is_dir() else zipfile.Path(export)) / name).read_bytes()
+        except (OSError, zipfile.BadZipFile) as error:
+            raise Refusal(f"{name} cannot be read from {export}: {error}") from None
+
+    exported = read_manifest(read(MANIFEST))
+    published = read_manifest(manifest.read_bytes()) if manifest else exported
+    if exported.release != published.release:
+        raise Refusal(
+            f"The export is of release {exported.release}, and the manifest of release {published.release}. "
+            "Organisers find each release’s export under On record."
+        )
+    found = verify_release(published, read)
+    if found.differences:
+        raise Refusal(*found.differences, f"Not verified. Differences found: {len(found.differences)}.")
+    typer.echo(
+        f"Verified release {published.release} of {published.challenge}: the truth matches the commitment "
+        f"{published.commitment}, and all {len(published.entries)} entries’ hashes, metrics and ranks agree."
+    )
+    if found.unchecked:
+        typer.echo(
+            f"Not checked, because the definition has changed since scoring version {published.scoring_version}: "
+            f"{'; '.join(sorted(found.unchecked))}."
+        )

@@ -1,0 +1,184 @@
+"""Accepting an upload: once this returns, it is on disk and in the queue."""
+
+import logging
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from riskboard.accounts.models import User
+from riskboard.accounts.rate_limits import count_attempt
+from riskboard.challenges import truths
+from riskboard.challenges.audit import as_organiser, locked, log_change, require_organiser
+from riskboard.challenges.models import Round, RoundVersion
+from riskboard.jobs.dispatch import wake
+from riskboard.jobs.models import Job
+from riskboard.jobs.queues import SCORING
+from riskboard.submissions.descriptions import withdraw_earlier_descriptions
+from riskboard.submissions.models import NEWEST_FIRST, Arrival, Evaluation, Submission
+from riskboard.submissions.quotas import require_quota
+from riskboard.support import storage
+from riskboard.support.errors import Forbidden
+from riskboard.support.tags import in_utc
+from riskboard.teams.membership import require_good_standing, team_of
+from riskboard.teams.models import Team
+from scoring.predictions import PRIMARY_TRACK, Predictions
+from scoring.reading.archive import as_zip
+from scoring.reading.input_file import InputFile
+from scoring.refusal import Refusal
+from scoring.reports.manifest import sha256
+from scoring.upload_checks import check_upload
+
+ATTEMPTS_A_MINUTE = 60
+LONGEST_CHECK = timedelta(minutes=2)
+
+# Fewer than the threads for uploads, so that while others queue for a thread some wait here, with an Arrival.
+_checking = threading.Semaphore(2)
+log = logging.getLogger(__name__)
+
+
+def submit(
+    round: Round,
+    user: User,
+    result: InputFile,
+    description: InputFile,
+    received_at: datetime | None = None,
+    **details: Any,
+) -> Submission:
+    """The time that counts is when the files had arrived (by default now), however long their checks take."""
+    received_at = received_at or timezone.now()
+    count_attempt("uploads", user, ATTEMPTS_A_MINUTE, 60)
+    team = team_of(round.challenge, user)
+    hashes = sha256(result.data), sha256(description.data)
+    if round.phase_at(received_at) != "open" and (repeated := _repeated(round, team, hashes, details)):
+        return repeated  # a retry of an upload that made the deadline
+    version = _require_open(round, team, received_at)
+    arrival = round.arrivals.create(at=received_at)
+    try:
+        predictions = _check_files(round, version, result, description)
+        submission = _draft(version, predictions, received_at, team=team, sender=user, **details)
+        with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
+            if team_of(round.challenge, user) != team:
+                raise Forbidden("Your team changed during the upload. Upload again.")
+            team.refresh_from_db()
+            _require_open(round, team, received_at)
+            if repeated := _repeated(round, team, hashes, details):
+                # Another upload may be in its checks, and must not pass this later one.
+                repeated.last_received_at = max(repeated.last_received_at, received_at)
+                repeated.save(update_fields=["last_received_at"])
+                return repeated
+            require_quota(round, team, submission.get_track(), received_at)
+            submission.notes += [*withdraw_earlier_descriptions(submission), *_place_among_earlier(submission)]
+            Team.objects.filter(pk=team.pk).update(has_submitted=True)
+            _enqueue(round, submission)
+    finally:
+        arrival.delete()
+    log.info("Accepted submission %s", submission.key)
+    return submission
+
+
+def check_only(round: Round, user: User, result: InputFile, description: InputFile | None) -> list[str]:
+    """Every check of an upload, and what its receipt would say. Nothing is kept, scored or used up."""
+    now = timezone.now()
+    count_attempt("checks", user, ATTEMPTS_A_MINUTE, 60)
+    team = team_of(round.challenge, user)
+    version = _require_open(round, team, now)
+    predictions = _check_files(round, version, result, description)
+    track = version.get_kind().track(predictions)
+    require_quota(round, team, track, now)
+    unseen = [] if description else ["No description was sent, so none was checked."]
+    return [*predictions.notes, track.meaning, *unseen]
+
+
+def _check_files(round: Round, version: RoundVersion, result: InputFile, description: InputFile | None) -> Predictions:
+    other = round.sibling()
+    subject_index = truths.subject_index(version.kind, version.truth, other.truth if other.has_opened else None)
+    with _checking:
+        return check_upload(version.get_kind(), subject_index, result, description)
+
+
+def is_checking(round: Round) -> bool:
+    """An upload that made the deadline may be queueing behind one to any round, so all those from before it count.
+
+    An arrival outlives a web process that is killed, so an old one no longer does.
+    """
+    recent = Arrival.objects.filter(at__gt=timezone.now() - LONGEST_CHECK)
+    return round.closes_at is not None and recent.filter(at__lt=round.closes_at).exists()
+
+
+def add_reference(round: Round, by: User | None, name: str, result: InputFile) -> Submission:
+    """A baseline: shown and comparable, but not ranked."""
+    if by:
+        require_organiser(round.challenge, by)
+    if not (version := round.version):
+        raise Refusal(f"Give the {round} its truth first.")
+    predictions = version.get_kind().read_predictions(result, truths.subject_index(version.kind, version.truth))
+    submission = _draft(version, predictions, timezone.now(), sender=by, algorithm=name)
+    with (
+        _files_kept_if_saved(submission, as_zip(result, version.get_kind().prediction_file)),
+        as_organiser(round.challenge, by, round),
+    ):
+        scores = Evaluation.objects.filter(version__round=round, state=Job.State.DONE)
+        submission.is_post_hoc = scores.exclude(submission__team=None).exists()
+        log_change(round.challenge, by, f"Added the reference entry “{name}” to the {round}.")
+        _enqueue(round, submission)
+    return submission
+
+
+def _draft(version: RoundVersion, predictions: Predictions, moment: datetime, **fields: Any) -> Submission:
+    fields |= {"received_at": moment, "last_received_at": moment}
+    track, notes = version.get_kind().track(predictions).key, list(predictions.notes)
+    return Submission(round_id=version.round_id, checked_against=version, track=track, notes=notes, **fields)
+
+
+@contextmanager
+def _files_kept_if_saved(
+    submission: Submission, result: InputFile, description: InputFile | None = None
+) -> Iterator[None]:
+    """Files first, so that no row ever names a missing one."""
+    try:
+        submission.result_file = storage.store("results", result.data)
+        if description:
+            submission.description_file = storage.store("descriptions", description.data)
+        yield
+    finally:
+        if submission.pk is None:
+            for name in filter(None, (submission.result_file, submission.description_file)):
+                default_storage.delete(name)
+
+
+def _enqueue(round: Round, submission: Submission) -> None:
+    submission.save()
+    if submission.track == PRIMARY_TRACK.key and round.version:
+        Evaluation.objects.create(submission=submission, version=round.version)
+        wake(SCORING)
+
+
+def _repeated(round: Round, team: Team, hashes: tuple[str, str], details: dict[str, Any]) -> Submission | None:
+    """A double click or a retry: the same upload as one that counts. A, B and A again is no repeat."""
+    same = {"result_file__endswith": hashes[0], "description_file__endswith": hashes[1], **details}
+    counted = round.submissions.filter(team=team).counted()
+    return counted.filter(checked_against=round.version, **same).first()
+
+
+def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
+    require_good_standing(team)
+    phase = round.phase_at(moment)
+    if phase == "open" and round.version:
+        return round.version
+    if phase == "upcoming" and round.opens_at:
+        raise Refusal(f"The {round} opens on {in_utc(round.opens_at)}.")
+    if phase != "unscheduled" and round.closes_at:
+        raise Refusal(f"The {round} closed on {in_utc(round.closes_at)}, so this upload was not accepted.")
+    raise Refusal(f"The {round} is not open yet.")
+
+
+def _place_among_earlier(submission: Submission) -> list[str]:
+    rivals = Submission.objects.filter(round=submission.round_id, team=submission.team, track=submission.track)
+    earlier = rivals.eligible().filter(received_at__lte=submission.received_at).order_by(*NEWEST_FIRST).first()
+    replaced = f"your upload whose SHA-256 starts with {earlier.sha256[:8]}" if earlier else "nothing"
+    return [f"{submission.get_track().meaning} It replaces {replaced}."]

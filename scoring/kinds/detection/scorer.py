@@ -1,0 +1,60 @@
+"""The metrics of a detection, and their estimates."""
+
+from scoring.arrays import Floats
+from scoring.estimators.cohort import Block, Cohort
+from scoring.estimators.discrimination import measure_discrimination
+from scoring.estimators.estimates import Conditions, Estimates
+from scoring.estimators.ordering import Ordering
+from scoring.estimators.roc import Roc
+from scoring.estimators.sample import Counts, Values
+from scoring.kinds.detection.files import DetectionTruth
+from scoring.kinds.detection.settings import DetectionSettings
+from scoring.kinds.scorer import Scorer
+from scoring.predictions import Scores
+from scoring.refusal import Refusal
+from scoring.reports.metrics import DISCRIMINATION, OVERALL, Best, Metric
+
+METRICS = (
+    Metric(
+        "score", "Score", OVERALL, "100 times the sum of AUC and specificity: at most 200.", Best.HIGHEST, decimals=1
+    ),
+    Metric(
+        "auc",
+        "AUC",
+        DISCRIMINATION,
+        "The chance that a breast with cancer was given a higher likelihood than one without: 0.5 is a coin "
+        "toss and 1 is perfect.",
+        Best.HIGHEST,
+    ),
+    Metric(
+        "specificity",
+        "Specificity",
+        DISCRIMINATION,
+        "The share of breasts without cancer that are not recalled, when as many cancers are recalled as the "
+        "radiologists recall.",
+        Best.HIGHEST,
+    ),
+)
+
+
+class DetectionScorer(Scorer[DetectionSettings, DetectionTruth, Scores]):
+    def make_cohort(self) -> Cohort:
+        has_cancer = self.truth.has_cancer
+        classes = (("with", has_cancer), ("without", ~has_cancer))
+        if causes := [f"There is no breast {word} cancer." for word, members in classes if not members.any()]:
+            raise Refusal(*causes)
+        return Cohort(self.sample, has_cancer, ~has_cancer)
+
+    def describe(self) -> tuple[str, str]:
+        return "cancer in the breast", "Empirical ROC curve"
+
+    def estimate(self, predictions: Scores, most_pools: int | None) -> Estimates:
+        sensitivity = self.settings.sensitivity
+
+        def metrics(block: Block, arranged: Counts, roc: Roc, area: Floats) -> Values:
+            specificity = roc.specificity(block, arranged, sensitivity)
+            return {"auc": area, "specificity": specificity, "score": 100 * (area + specificity)}
+
+        estimates = measure_discrimination(self.cohort, Ordering(predictions.score), (0, 100), most_pools, metrics)
+        estimates.conditions = {key: Conditions(sensitivity=sensitivity) for key in ("specificity", "score")}
+        return estimates

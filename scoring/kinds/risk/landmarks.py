@@ -1,0 +1,24 @@
+"""Predictions made at one time, for an analysis that starts at a later landmark."""
+
+import numpy as np
+
+from scoring.arrays import Floats
+
+
+def later_by(years: float, delay: float) -> float:
+    return round(years + delay, 10)  # or 0.1 + 0.2 would match no column
+
+
+def conditional_risks(risks: dict[float, Floats], delay: float) -> dict[float, Floats]:
+    """By horizon h from the landmark L: (F(L + h) − F(L)) / (1 − F(L)). Empty unless F(L) is given.
+
+    Those with a competing event before L stay in the denominator, since no entry predicts these.
+    """
+    if delay not in risks:
+        return {}
+    before = risks[delay]
+    return {
+        later_by(years, -delay): np.divide(risk - before, 1 - before, out=np.ones(len(risk)), where=before < 1)
+        for years, risk in risks.items()
+        if years > delay
+    }

@@ -1,0 +1,87 @@
+from scoring.reports.metrics import CALIBRATION, DISCRIMINATION, OVERALL, Best, Metric
+
+METRICS = (
+    Metric(
+        "tauc",
+        "tAUC",
+        DISCRIMINATION,
+        "The time-dependent AUC: the chance that someone who has the outcome in the period predicted was given a "
+        "higher risk than someone who does not. 0.5 is a coin toss and 1 is perfect.",
+        Best.HIGHEST,
+    ),
+    Metric(
+        "uno_c",
+        "Uno’s C",
+        DISCRIMINATION,
+        "The chance that, of two people, the one who has the outcome first was given the higher risk.",
+        Best.HIGHEST,
+    ),
+    Metric(
+        "oe_ratio",
+        "O/E",
+        CALIBRATION,
+        "Observed risk divided by the mean predicted risk: 1 is ideal, below 1 the predictions are too high "
+        "overall, and above 1 too low.",
+        Best.NEAREST_ONE_FOLD,
+        ideal=1,
+        why_undefined="Every predicted risk is 0, or next to it.",
+    ),
+    Metric(
+        "calibration_slope",
+        "Slope",
+        CALIBRATION,
+        "The calibration slope, or whether the risks are spread rightly: 1 is ideal, below 1 they are too "
+        "extreme, and above 1 too cautious.",
+        Best.NEAREST_ONE,
+        ideal=1,
+        why_undefined="No finite slope fits: the risks are constant, or separate cases from controls perfectly.",
+    ),
+    Metric(
+        "calibration_intercept",
+        "Intercept",
+        CALIBRATION,
+        "The calibration intercept, or the shift in log odds that would make the risks right on average: 0 is ideal.",
+        ideal=0,
+    ),
+    Metric(
+        "ici",
+        "ICI",
+        CALIBRATION,
+        "The integrated calibration index: the mean distance between predicted risk and the calibration "
+        "curve. Noise inflates it, so it does not rank. An interval that reaches 0 allows good calibration.",
+        decimals=4,
+        why_undefined="The risks take too few distinct values to fit a calibration curve.",
+    ),
+    Metric(
+        "brier",
+        "Brier",
+        OVERALL,
+        "The mean squared error of the risks, which rewards both discrimination and calibration: lower is better.",
+        Best.LOWEST,
+        decimals=5,
+    ),
+    Metric(
+        "scaled_brier",
+        "Scaled Brier",
+        OVERALL,
+        "How much of the Brier score is saved over giving everyone the observed risk: 0 is no gain and 1 is perfect.",
+        decimals=4,
+    ),
+    Metric(
+        "integrated_brier",
+        "Integrated Brier",
+        OVERALL,
+        "The Brier score averaged over time up to the horizon: lower is better.",
+        decimals=5,
+        why_undefined="It needs risks at two or more horizons, the same for all entries.",
+    ),
+    Metric(
+        "observed_risk",
+        "Observed risk",
+        CALIBRATION,
+        "The share of the cohort that has the outcome by the horizon, allowing for censoring. It is the same "
+        "for every entry.",
+        decimals=4,
+        of_cohort=True,
+    ),
+)

@@ -1,0 +1,94 @@
+"""A truth that is prepared for scoring: it turns predictions into reports."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from scoring.arrays import Booleans
+from scoring.estimators.cohort import Cohort
+from scoring.estimators.estimates import Estimates
+from scoring.estimators.sample import Sample
+from scoring.kinds.settings import KindSettings
+from scoring.predictions import Predictions
+from scoring.reports.metrics import Metric
+from scoring.reports.report import FORMAT, POOLED, SCORING_VERSION, Report, Result, Setting, summarise, trace
+from scoring.truth import Truth
+
+AnySettings = TypeVar("AnySettings", bound=KindSettings)
+AnyTruth = TypeVar("AnyTruth", bound=Truth)
+AnyPredictions = TypeVar("AnyPredictions", bound=Predictions)
+
+
+class FollowUp(NamedTuple):
+    """What organisers are shown of a truth that has times."""
+
+    facts: dict[str, str]
+    table: list[list[str]]  # headings first
+    censoring_curve: list[list[float]]  # years, and G at each
+
+
+class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
+    """Keep it: what entries have in common is computed once. It raises a Refusal if the truth cannot be evaluated."""
+
+    def __init__(self, settings: AnySettings, metrics: tuple[Metric, ...], truth: AnyTruth) -> None:
+        self.settings = settings
+        self.metrics = metrics
+        self.rows = np.flatnonzero(self.selects(truth))
+        self.truth = truth.take(self.rows)
+        self.sample = Sample(self.truth.ids, settings.replicates, settings.seed or 0)
+        self.cohort = self.make_cohort()
+        outcome, estimator = self.describe()
+        self.setting = Setting(
+            population="The primary analysis",
+            outcome=outcome,
+            estimator=estimator,
+            horizon=None,
+            landmark=None,
+            subjects=len(self.sample),
+            cases=int(self.cohort.is_case.sum()),
+            controls=int(self.cohort.is_control.sum()),
+            replicates=self.sample.replicates,
+            seed=self.sample.seed,
+        )
+
+    @abstractmethod
+    def make_cohort(self) -> Cohort:
+        """Says who in `self.truth` is a case and who a control."""
+
+    @abstractmethod
+    def describe(self) -> tuple[str, str]:
+        """The outcome and the estimator, in a few words each."""
+
+    @abstractmethod
+    def estimate(self, predictions: AnyPredictions, most_pools: int | None) -> Estimates:
+        """For the subjects of `self.truth`. With `most_pools`, each curve also comes pooled, for publishing."""
+
+    def selects(self, truth: AnyTruth) -> Booleans:
+        return truth.primary
+
+    def beside(self, entries: Callable[[], Iterable[AnyPredictions]]) -> Self:
+        """A scorer whose private reports can stand side by side. It calls `entries` only if that depends on them."""
+        return self
+
+    def follow_up(self) -> FollowUp:
+        return FollowUp({}, [], [])
+
+    def score(self, predictions: AnyPredictions, most_pools: int | None = None) -> Result:
+        """`predictions` cover the whole truth, in its order. Without `most_pools` the report cannot be published."""
+        found = self.estimate(predictions.take(self.rows), most_pools)
+        estimated = [metric for metric in self.metrics if metric.key in found.values]
+        draws = {metric.key: found.values[metric.key] for metric in estimated}
+        metrics = {m.key: summarise(draws[m.key], m.why_undefined, found.errors.get(m.key)) for m in estimated}
+        for key, conditions in found.conditions.items():
+            metrics[key].update(conditions)  # type: ignore[typeddict-item]
+        curves = {key: trace(x, found.values[key]) for key, x in found.axes.items()}
+        if found.pools:
+            for key, values in found.pooled.items():
+                pooled = curves[key + POOLED] = trace(found.axes[key], values)
+                pooled["pools"], pooled["pool_size"] = found.pools.count, found.pools.least
+        report = Report(
+            format=FORMAT, scoring_version=SCORING_VERSION, setting=self.setting, metrics=metrics, curves=curves
+        )
+        return Result(report, draws, predictions.notes, self.metrics)

@@ -1,0 +1,63 @@
+"""A challenge's protocol as plain data. Forms, TOML keys and command-line options are all made from its fields."""
+
+from typing import ClassVar, Self
+
+from pydantic import Field
+
+from scoring.schema import Schema
+
+
+class KindSettings(Schema):
+    summary: ClassVar[str]  # one line, for choosing a kind
+    kind_class: ClassVar[str]  # "module:Class" of the Kind, which is imported only when needed
+
+    # Names of fields that are treated specially.
+    asked_with_truth: ClassVar[tuple[str, ...]] = ()  # they say how to read it
+    not_in_form: ClassVar[tuple[str, ...]] = ()
+    descriptive: ClassVar[tuple[str, ...]] = ("rank_by",)  # they change no estimate
+    outdating: ClassVar[tuple[str, ...]] = ()  # after a change, an accepted upload may no longer fit
+    option_names: ClassVar[dict[str, str]] = {}  # beside --the-field-name
+
+    rank_by: str
+    replicates: int = Field(1000, ge=0, le=10_000, title="Bootstrap resamples")
+    seed: int | None = Field(  # offline, none means 0
+        None,
+        ge=0,
+        lt=2**63,
+        title="Seed",
+        description="Fixes the resamples that all entries share. Leave it empty, and each round draws a secret one. "
+        "One that can be guessed lets teams read outcomes from the intervals.",
+    )
+
+    @classmethod
+    def field_names(cls) -> list[str]:
+        """The kind's own first."""
+        return sorted(cls.model_fields, key=lambda name: name in KindSettings.model_fields)
+
+    @classmethod
+    def option(cls, name: str) -> str:
+        return cls.option_names.get(name) or f"--{name.replace('_', '-')}"
+
+    @property
+    def truth_columns(self) -> list[str]:
+        """The covariates that the primary analysis depends on."""
+        return []
+
+    def changed(self, **values: object) -> Self:
+        """What was never stated stays unstated, since a kind may refuse to assume it."""
+        return self.checked(self.model_dump(exclude_unset=True) | values)
+
+    def shown(self, name: str) -> str:
+        if name == "seed":  # what is shown may be public
+            return "drawn at random" if self.seed is None else "chosen by the organisers"
+        return super().shown(name)
+
+    def as_options(self) -> list[str]:
+        """Those of `riskboard score` that give the same numbers."""
+        words = []
+        for name in self.field_names():
+            if name not in self.descriptive and (value := getattr(self, name)) not in (None, "", ()):
+                items = value if isinstance(value, tuple) else [value]
+                if value != 0 or type(self).model_fields[name].default != 0:
+                    words += [self.option(name), ",".join(str(item).removesuffix(".0") for item in items)]
+        return words

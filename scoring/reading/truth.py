@@ -1,0 +1,93 @@
+"""What the truth files and templates of all kinds share: ids, codes and covariates."""
+
+import unicodedata
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from scoring.arrays import Integers
+from scoring.reading.cells import as_cells, filled, matching, rewritten, word_positions
+from scoring.reading.input_file import InputFile
+from scoring.reading.limits import LARGEST
+from scoring.reading.numbers import MISSING, check_thousands, parse_numbers, read_numbers
+from scoring.reading.subjects import check_repeats
+from scoring.reading.table import Column, Table, read_table
+from scoring.reading.template import unguarded
+from scoring.truth import Truth
+
+AnyTruth = TypeVar("AnyTruth", bound=Truth)
+
+WORDS = {"false": "0", "true": "1", "no": "0", "yes": "1"}
+TOTALS = ("total", "totals", "grand total")
+LARGEST_CODE = 999_999_999
+
+
+def read_truth_table(source: InputFile, *headings: str) -> Table:
+    return read_table(source, LARGEST, lambda found: set(headings) <= set(found), ", ".join(headings))
+
+
+def sorted_ids(table: Table, *columns: Column) -> tuple[pd.DataFrame, Integers]:
+    """The ids in code point order, and the file's row for each."""
+    named = filled(columns[0].cells)
+    columns[0].fault(f"rows with no {columns[0].name}", ~named, "Fill it in, or remove the row.")
+    # No cell holds a NUL, and it sorts first, so the joined key sorts as its parts do.
+    keys = pc.binary_join_element_wise(*(column.cells for column in columns), "\0")
+    subjects = np.where(named, np.asarray(keys.dictionary_encode().indices), -1)
+    check_repeats(subjects, table.faults, lambda row: " ".join(column.describe(row) for column in columns))
+    order = np.asarray(pc.sort_indices(keys), dtype=np.int64)
+    return pd.DataFrame({column.name: np.asarray(column.cells.take(order)) for column in columns}), order
+
+
+def read_codes(column: Column, largest: int, problem: str, fix: str) -> Integers:
+    """Whole numbers from 0, which may be written 1.0 or TRUE."""
+    words = word_positions(column.cells, WORDS)
+    digits = as_cells(list(WORDS.values())).take(words[words >= 0])
+    values = read_numbers(replace(column, cells=rewritten(column.cells, words >= 0, lambda _: digits))).values
+    valid = (values >= 0) & (values <= largest) & (values == np.floor(values))
+    column.fault(problem, ~valid & ~np.isnan(values), fix)
+    return np.where(valid, values, 0).astype(np.int64)
+
+
+def read_binary(column: Column) -> Integers:
+    return read_codes(column, 1, "values other than 0 and 1", "Write 1 for yes and 0 for no.")
+
+
+def assemble_truth(
+    truth_class: type[AnyTruth], table: Table, ids: list[Column], outcomes: dict[str, np.ndarray]
+) -> AnyTruth:
+    """Adds `primary` and the covariates, which are all other named columns, and sorts by id."""
+    frame, order = sorted_ids(table, _subject_names(ids[0]), *ids[1:])
+    primary = read_binary(table["primary"]) == 1 if "primary" in table.headings else np.ones(len(table), bool)
+    names = table.others(*(column.name for column in ids), *outcomes, "primary")
+    covariates = pd.DataFrame({name: _covariate(table[name])[order] for name in names}, frame.index)
+    table.faults.refuse_if_any()
+    sorted_outcomes = pd.DataFrame({name: values[order] for name, values in outcomes.items()})
+    return truth_class(frame, sorted_outcomes, primary[order], covariates, tuple(table.headings))
+
+
+def read_template_ids(table: Table, column: Column, *further_ids: Column) -> pd.DataFrame:
+    """Without the apostrophes that guard a template's ids against spreadsheets."""
+    ids, _ = sorted_ids(table, replace(column, cells=unguarded(column.cells)), *further_ids)
+    table.faults.refuse_if_any()
+    return ids
+
+
+def _subject_names(column: Column) -> Column:
+    """Truth has no list to be matched against, so only what is plainly a spreadsheet's doing is noticed."""
+    column.fault("rows of totals", word_positions(column.cells, TOTALS) >= 0, "Keep only the subjects' rows.")
+    if pc.all(pc.ends_with(column.cells, ".0")).as_py() and matching(column.cells, r"^(0|[1-9]\d*)\.0$").all():
+        return replace(column, cells=pc.utf8_slice_codeunits(column.cells, 0, -2))
+    return column
+
+
+def _covariate(column: Column) -> np.ndarray:
+    numbers = parse_numbers(column, percent_power=0)
+    if (word_positions(column.cells.filter(~np.isfinite(numbers.values)), MISSING) < 0).any():
+        labels = column.cells.dictionary_encode()  # composed, so that both ways to store é are one label
+        composed = [unicodedata.normalize("NFC", label) for label in labels.dictionary.to_pylist()]
+        return np.array(composed, dtype=object).take(np.asarray(labels.indices))
+    check_thousands(column)
+    return numbers.values

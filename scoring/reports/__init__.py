@@ -1,0 +1,1 @@
+"""A report, its published form, comparisons, ranks and the manifest. They know no kind of challenge."""

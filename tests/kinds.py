@@ -1,0 +1,13 @@
+from scoring.kinds.base import load_kind
+
+
+def risk_kind(**settings):
+    return load_kind("risk", settings)
+
+
+def detection_kind(**settings):
+    return load_kind("detection", settings)
+
+
+RISK = risk_kind()
+METRICS = RISK.metric | detection_kind().metric
