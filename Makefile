@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
+CSS := $(BIN)/css-beautify --indent-size=2 --space-around-combinator --end-with-newline
 
-.PHONY: install demo test lint benchmarks lock
+.PHONY: install demo test lint format benchmarks lock
 
 # uv installs the same packages several times faster than pip.
 INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode --constraint requirements.txt
@@ -27,8 +28,17 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check --extend-exclude documents templates
+	$(BIN)/djangofmt --check --profile jinja templates/documents
+	$(CSS) static/site.css | diff static/site.css -
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+format: install
+	$(BIN)/ruff format .
+	$(BIN)/djangofmt --extend-exclude documents templates
+	$(BIN)/djangofmt --profile jinja templates/documents
+	$(CSS) --replace static/site.css
 
 benchmarks: install
 	$(BIN)/python -m benchmarks $(ARGS)

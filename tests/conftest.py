@@ -1,10 +1,13 @@
 import os
+from random import Random
+from types import SimpleNamespace
 
 import pytest
 from django.conf import settings
 from django.core.cache import caches
 from hypothesis import settings as hypothesis_settings
 
+from riskboard.challenges import truths
 from riskboard.jobs import leases
 from tests.cast import Cast
 from tests.harness.servers import Postgres, Redis
@@ -43,6 +46,13 @@ def django_db_modify_db_settings(request):
 def no_lease_renewal(monkeypatch):
     """The renewing thread has a connection of its own, which would wait for the test's open transaction."""
     monkeypatch.setattr(leases, "RENEW_SECONDS", 3600)
+
+
+@pytest.fixture(autouse=True)
+def seeded_salts(monkeypatch):
+    """A truth's salt gives its round's seed, so a random one would give other intervals in each run."""
+    random = Random(0)
+    monkeypatch.setattr(truths, "secrets", SimpleNamespace(token_hex=lambda size: random.randbytes(size).hex()))
 
 
 @pytest.fixture

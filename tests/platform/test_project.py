@@ -35,3 +35,10 @@ def test_the_deployment_check_is_clean_behind_tls(tmp_path):
 def test_pages_carry_a_content_security_policy_and_stay_out_of_shared_caches(db, client):
     headers = client.get("/").headers
     assert "default-src 'self'" in headers["Content-Security-Policy"] and "private" in headers["Cache-Control"]
+
+
+def test_importing_scoring_leaves_arrows_allocator_alone():
+    name = "pyarrow.default_memory_pool().backend_name"
+    program = f"import pyarrow; before = {name}; import scoring.api; print(before == {name})"
+    environment = {name: value for name, value in os.environ.items() if name != "ARROW_DEFAULT_MEMORY_POOL"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "True\n"

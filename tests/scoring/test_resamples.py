@@ -103,3 +103,17 @@ def test_undefined_resamples_are_counted_and_past_five_percent_end_the_interval(
     assert summary["undefined_resamples"] == undefined
     assert summary["lower"] == (pytest.approx(0.025) if has_interval else None)
     assert ("reason" in summary) != has_interval
+
+
+def test_means_divide_by_each_resamples_own_total(monkeypatch):
+    """A resample of clusters need not be as large as the sample. Here one holds everyone twice."""
+
+    def everyone_twice(subjects, seed, first):
+        counts = np.full((subjects, BLOCK), 2, np.uint8)
+        counts[:, 0] = 1
+        return counts
+
+    monkeypatch.setattr(sample, "_draw", everyone_twice)
+    draws = score(cohort(500), 1).draws
+    for key in ("observed_risk", "oe_ratio", "brier", "tauc", "calibration_slope"):
+        assert draws[key][1] == pytest.approx(draws[key][0], abs=1e-9), key

@@ -45,7 +45,7 @@ class OutgoingMail(models.Model):
 
 
 class RecentPost(models.Model):
-    """A browser's latest form, and the answer that a repeat of it gets. See repeats.py."""
+    """A browser's latest form, and the answer that a repeat of it gets. See repeated_posts.py."""
 
     digest = models.CharField(max_length=64, primary_key=True)
     browser = models.CharField(max_length=64, db_index=True)
