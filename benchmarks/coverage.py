@@ -1,4 +1,4 @@
-"""Do the intervals cover the true values, and are equally good entries left level with the leader?"""
+"""Does the ICI's interval cover its true value, and are equally good entries left level with the leader?"""
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,10 @@ from scoring.arrays import Floats
 from scoring.estimators.brier import measure_brier
 from scoring.estimators.discrimination import measure_area
 from scoring.kinds.base import load_kind
-from scoring.kinds.risk.data import RiskPredictions, RiskTruth
+from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.kinds.risk.scorer import RiskScorer
 from scoring.kinds.risk.settings import RiskSettings
-from scoring.reports.comparison import compare
+from scoring.kinds.survival.truth import SurvivalTruth
 from scoring.reports.ranking import stability
 
 RISK = load_kind("risk", {})
@@ -23,7 +23,7 @@ COHORTS, SUBJECTS = 1000, 4000
 RACES, ENTRIES, RACE_SUBJECTS = 1000, 20, (2000, 300)
 
 
-def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, list[Floats]]:
+def simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, list[Floats]]:
     """Uncensored times and events (about 7% risk, and competing deaths), and a risk for each amount of noise."""
     random = np.random.default_rng(seed)
     signal = random.normal(size=n)
@@ -32,18 +32,21 @@ def _simulate(n: int, noises: list[float], seed: int) -> tuple[Floats, Floats, l
     return np.minimum(cancer, death), np.where(cancer < death, 1.0, 2.0), risks
 
 
+def censor(time: Floats, event: Floats, seed: int) -> pd.DataFrame:
+    leaves = np.random.default_rng([seed, 1]).exponential(12, len(time)).clip(max=6)  # a third within five years
+    return pd.DataFrame({"time": np.minimum(time, leaves), "event": (event * (time <= leaves)).astype(np.int64)})
+
+
 def _censored(n: int, noises: list[float], seed: int) -> tuple[RiskScorer, list[Floats]]:
-    time, event, risks = _simulate(n, noises, seed)
-    leaves = np.random.default_rng([seed, 1]).exponential(12, n).clip(max=6)  # a third are censored within five years
+    time, event, risks = simulate(n, noises, seed)
     rows = pd.DataFrame(index=range(n))
-    outcomes = pd.DataFrame({"time": np.minimum(time, leaves), "event": (event * (time <= leaves)).astype(np.int64)})
-    truth = RiskTruth(rows, outcomes, np.ones(n, bool), rows)
+    truth = SurvivalTruth(rows, censor(time, event, seed), np.ones(n, bool), rows)
     return RiskScorer(RiskSettings.checked({"seed": seed}), RISK.all_metrics, truth), risks
 
 
-def _true_values(noises: list[float]) -> dict[str, float]:
+def true_values(noises: list[float]) -> dict[str, float]:
     """From a very large population without censoring, by the plain binary formulas."""
-    time, event, (risk, worse) = _simulate(POPULATION, noises, seed=10**6)
+    time, event, (risk, worse) = simulate(POPULATION, noises, seed=10**6)
     y, x = (event == 1) & (time <= 5), logit(risk)
     first, second = (float(mannwhitneyu(r[y], r[~y]).statistic) / y.sum() / (~y).sum() for r in (risk, worse))
     line = LogisticRegression(C=np.inf, solver="newton-cholesky", tol=1e-9).fit(x[:, None], y)
@@ -56,28 +59,11 @@ def _true_values(noises: list[float]) -> dict[str, float]:
 
 
 def run() -> None:
-    intervals_cover()
+    heading(f"Coverage over {COHORTS:,} cohorts of {SUBJECTS:,}", "quantity", "true value", "coverage")
     for label, factor in (("calibrated", 1.0), ("risks half as high again", 1.5)):
         ici_covers(label, factor)
     for subjects in RACE_SUBJECTS:
         equals_stay_level(subjects)
-
-
-def intervals_cover() -> None:
-    noises = [0.5, 0.8]
-    true = _true_values(noises)
-    covered = dict.fromkeys(true, 0)
-    for seed in range(COHORTS):
-        scorer, risks = _censored(SUBJECTS, noises, seed)
-        first, second = (scorer.score(RiskPredictions({5.0: risk})) for risk in risks)
-        intervals = {key: (m["lower"], m["upper"]) for key, m in first.report["metrics"].items()}
-        gap = compare(RISK.rankings, first.draws, second.draws)[0]
-        for key, (lower, upper) in (intervals | {"difference": (gap["lower"], gap["upper"])}).items():
-            if key in true and lower is not None and upper is not None:
-                covered[key] += lower <= true[key] <= upper
-    heading(f"Coverage over {COHORTS:,} cohorts of {SUBJECTS:,}", "quantity", "true value", "coverage")
-    for key, value in true.items():
-        row(key, f"{value:.4f}", f"{covered[key] / COHORTS:.1%}")
 
 
 def ici_covers(label: str, factor: float) -> None:
@@ -100,7 +86,7 @@ def ici_covers(label: str, factor: float) -> None:
 
 
 def equals_stay_level(subjects: int) -> None:
-    measures = {"tauc": measure_area, "brier": measure_brier}
+    measures = {"tauc": lambda cohort, risk: measure_area(cohort, cohort.ordering(risk)), "brier": measure_brier}
     wrong = dict.fromkeys(measures, 0)
     for seed in range(RACES):
         scorer, risks = _censored(subjects, [0.5] * ENTRIES, COHORTS + seed)

@@ -16,7 +16,8 @@ from scoring.arrays import Booleans, Floats, Integers
 from scoring.estimators.ordering import Ordering
 from scoring.estimators.pools import least_pool_size, pool_bounds
 from scoring.kinds.base import load_kind
-from scoring.kinds.risk.data import RiskPredictions, RiskTruth
+from scoring.kinds.risk.predictions import RiskPredictions
+from scoring.kinds.survival.truth import SurvivalTruth
 from scoring.reports.disclosure import MOST_POOLS_LIVE, UPLOAD_BUDGET, learnable_outcomes
 
 # Subjects, the share of cases, and how many subjects to try decoding at once.
@@ -39,7 +40,7 @@ class Round:
         self.least = least_pool_size(self.n, self.cases, self.n - self.cases)
         rows = pd.DataFrame(index=range(self.n))
         outcomes = pd.DataFrame({"time": np.where(is_case, 1.0, 6.0), "event": is_case.astype(np.int64)})
-        truth = RiskTruth(rows, outcomes, np.ones(self.n, bool), rows)
+        truth = SurvivalTruth(rows, outcomes, np.ones(self.n, bool), rows)
         self._scorer = RISK.prepare(truth)
 
     def upload(self, pools: list[Integers], untied: bool = False) -> tuple[Integers, float]:

@@ -85,7 +85,7 @@ def _analyse(job: AnalysisJob) -> None:
         for name, pk in run.entries
     ]
     kind = run.version.get_seeded_kind()
-    result = run_analysis(kind.analysis(job.settings), kind, truths.load(run.truth), entries, job.is_post_hoc)
+    result = run_analysis(kind.analysis(job.settings), kind, truths.load(run.truth, kind), entries, job.is_post_hoc)
     leases.finish(job, Job.State.DONE, result=result)
 
 

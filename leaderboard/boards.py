@@ -14,7 +14,7 @@ from riskboard.submissions.models import Evaluation
 from scoring.reports.comparison import Difference, first_is_better, paired_difference
 from scoring.reports.metrics import Metric
 from scoring.reports.ranking import Stability, rank, stability
-from scoring.reports.report import Report
+from scoring.reports.report import Report, independent_cases
 
 Value = TypeVar("Value")
 
@@ -99,7 +99,7 @@ def compute_board(visible: VisibleScores, metric: Metric) -> Board:
         return Row(*about, report, styles[evaluation.pk], place, rank_stability)
 
     order = ranks(metric, teams)
-    cases = teams[0].summary["setting"]["cases"] if teams else 0
+    cases = independent_cases(teams[0].summary["setting"]) if teams else 0
     stabilities = stability(metric, np.array([each.draws()[metric.key] for each in teams]), cases)
     top = [teams[index] for index, _ in order[:2]]
     lead = paired_difference(metric, top[0].draws(), top[1].draws()) if len(top) == 2 else None

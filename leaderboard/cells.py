@@ -18,10 +18,11 @@ class Figure(NamedTuple):
     reason: str
     condition: str
 
-    def cell(self) -> SafeString:
+    def cell(self, is_further: bool = False) -> SafeString:
         """Built here, since a template is too slow for thousands of them."""
         title = f' title="{escape(self.reason)}"' if self.reason else ""
-        return mark_safe(f'<td class="figure"{title}>{self.estimate}<small>{self.interval}</small></td>')
+        classes = "figure further" if is_further else "figure"
+        return mark_safe(f'<td class="{classes}"{title}>{self.estimate}<small>{self.interval}</small></td>')
 
 
 def figure(metric: Metric, values: Mapping[str, Any]) -> Figure:

@@ -13,6 +13,7 @@ from leaderboard.cells import difference_figure, figure, rank_cell, share
 from leaderboard.figures.chart import Series
 from leaderboard.links import address
 from leaderboard.visibility import VisibleScores
+from scoring.reports.display import show_subjects
 from scoring.reports.metrics import Metric
 from scoring.reports.report import ENDS
 
@@ -31,13 +32,17 @@ def results(visible: VisibleScores, metric: Metric) -> str:
 
 def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
     kind, metric, first = visible.kind, board.metric, board.rows[0].report
-    others = (m for m in kind.metrics if m != metric and not m.of_cohort)
-    columns = [metric, *sorted(others, key=lambda m: m.aspect != metric.aspect)]
+    others = sorted(
+        (m for m in kind.metrics if m != metric and not m.of_cohort), key=lambda m: m.aspect != metric.aspect
+    )
+    further = [m for m in others if not m.is_main and m != kind.ranking]
+    main = [metric, *(m for m in others if m not in further)]
+    columns = main + further
     overlaid = charts.overlaid_at_first(board)
     release = f"?release={visible.release.number}" if visible.release else ""
 
     def line(row: Row) -> dict[str, Any]:
-        cells = [figure(m, row.report["metrics"][m.key]).cell() for m in columns]
+        cells = [figure(m, row.report["metrics"][m.key]).cell(m in further) for m in columns]
         cells.insert(1, rank_cell(row.stability))
         return {
             "row": row,
@@ -57,12 +62,14 @@ def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
         "kind": kind,
         "columns": [figure(each, first["metrics"][each.key]) for each in columns],
         "lines": [line(row) for row in board.rows],
-        "aspects": _aspects(columns),
+        "further": further,
+        "aspects": _aspects(main, further),
         "explained": leader and [figure(kind.metric[key], leader.report["metrics"][key]) for key in headline],
         "rankings": [{"metric": m, "url": address("leaderboard", visible, rank_by=m.key)} for m in kind.rankings],
         "leader": leader and line(leader) | {"figure": figure(metric, leader.report["metrics"][metric.key])},
         "lead": _lead(board),
         "setting": first["setting"],
+        "subjects": show_subjects(first["setting"], kind.unit),
         "observed": observed and figure(observed, first["metrics"][observed.key]),
         "rows_at_first": ROWS_AT_FIRST,
         "most_overlaid": charts.MOST_OVERLAID,
@@ -71,10 +78,11 @@ def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
     }
 
 
-def _aspects(columns: list[Metric]) -> list[tuple[str, int]]:
-    """The headings above the metrics, with how many columns each spans. The first also spans the likely rank."""
-    runs = [(aspect, len(list(run))) for aspect, run in groupby(metric.aspect for metric in columns)]
-    return [(runs[0][0], runs[0][1] + 1), *runs[1:]]
+def _aspects(main: list[Metric], further: list[Metric]) -> list[tuple[str, int, bool]]:
+    """The headings above the metrics, with how many columns each spans and whether those are shown on request."""
+    with_likely_rank = [main[0], *main, *further]
+    runs = groupby((metric.aspect, metric in further) for metric in with_likely_rank)
+    return [(aspect, len(list(run)), is_further) for (aspect, is_further), run in runs]
 
 
 def _lead(board: Board) -> object:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from scoring.kinds.base import AnyKind, load_kind
+from scoring.kinds.settings import KindSettings
 from scoring.predictions import Predictions
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
@@ -26,7 +27,7 @@ class PreparedRound:
         self.kind = kind
         table = pd.DataFrame(dict(truth)) if isinstance(truth, Mapping) else truth
         if isinstance(table, pd.DataFrame):
-            table = _with_ids(table)
+            table = _with_ids(table, kind.settings)
         self._table = table
         self.truth = kind.read_truth(_source(table, "truth"))
         self.index = SubjectIndex(self.truth.ids)
@@ -69,6 +70,14 @@ def risk_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) ->
     return prepare_round("risk", truth, **protocol)
 
 
+def prognosis_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
+    return prepare_round("prognosis", truth, **protocol)
+
+
+def binary_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
+    return prepare_round("binary", truth, **protocol)
+
+
 def detection_round(truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:
     return prepare_round("detection", truth, **protocol)
 
@@ -80,9 +89,10 @@ def compare(first: Result, second: Result) -> list[comparison.Difference]:
     return comparison.compare(first.metrics, first.draws, second.draws)
 
 
-def _with_ids(truth: pd.DataFrame) -> pd.DataFrame:
-    """Bare arrays of times and events are numbered by row."""
-    bare = set(truth) == {"time", "event"} and truth.index.name is None
+def _with_ids(truth: pd.DataFrame, settings: KindSettings) -> pd.DataFrame:
+    """Bare arrays of outcomes, with any weights and people, are numbered by row."""
+    outcomes = set(truth) - {settings.weight_column, settings.cluster_column}
+    bare = outcomes in ({"time", "event"}, {"outcome"}) and truth.index.name is None and "id" not in truth
     return truth.assign(id=np.arange(len(truth))) if bare else truth
 
 

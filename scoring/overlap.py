@@ -17,7 +17,30 @@ def shared_subjects(first: Truth, second: Truth) -> int:
     """
     rows = rows_in(second.ids, first.ids)
     in_both = rows >= 0
-    ours, theirs = first.outcomes[in_both], second.outcomes.iloc[rows[in_both]]
+    return _agreeing(first.outcomes[in_both], second.outcomes.iloc[rows[in_both]])
+
+
+def shared_people(first: Truth, second: Truth) -> int:
+    """How many people have rows in both, under whatever ids.
+
+    One person's rows can have different outcomes, so a label in both counts whatever they are. Only if each round
+    numbers its people from the start do the outcomes decide.
+    """
+    if first.person is None or second.person is None:
+        return 0
+    ours, theirs = (truth.outcomes.groupby(truth.person).max() for truth in (first, second))
+    in_both = ours.index.intersection(theirs.index)
+    if len(in_both) and _counts_from_start(ours.index) and _counts_from_start(theirs.index):
+        return _agreeing(ours.loc[in_both], theirs.loc[in_both])
+    return len(in_both)
+
+
+def _counts_from_start(labels: pd.Index) -> bool:
+    numbers = labels.to_series().str.extract(r"^\D*([0-9]{1,9})$", expand=False).astype(float)
+    return bool(numbers.notna().all() and numbers.min() <= 1 and numbers.max() <= len(labels))
+
+
+def _agreeing(ours: pd.DataFrame, theirs: pd.DataFrame) -> int:
     whole = pd.MultiIndex.from_frame(ours), pd.MultiIndex.from_frame(theirs)
     if whole[0].equals(whole[1]):
         return len(ours)

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from scoring.arrays import Booleans, Integers
+from scoring.arrays import Booleans, Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,8 @@ class Truth:
     primary: Booleans  # who is in the primary analysis
     covariates: pd.DataFrame  # float columns (NaN if missing), or text columns ("" if missing)
     headings: tuple[str, ...] = ()  # of every column in the file; "" for one that has none
+    weight: Floats | None = None  # of sampling
+    person: NDArray[np.object_] | None = None  # the cluster's label, where a person may have several rows
 
     def __len__(self) -> int:
         return len(self.primary)
@@ -27,9 +31,20 @@ class Truth:
             return self
         frames = self.ids, self.outcomes, self.covariates
         ids, outcomes, covariates = (frame.iloc[rows].reset_index(drop=True) for frame in frames)
-        return replace(self, ids=ids, outcomes=outcomes, primary=self.primary[rows], covariates=covariates)
+        return replace(
+            self,
+            ids=ids,
+            outcomes=outcomes,
+            primary=self.primary[rows],
+            covariates=covariates,
+            weight=None if self.weight is None else self.weight[rows],
+            person=None if self.person is None else self.person[rows],
+        )
 
     def has_outcomes_of(self, other: "Truth") -> bool:
-        """The same subjects, outcomes and primary analysis, whatever the covariates."""
-        same_subjects = self.ids.equals(other.ids) and bool((self.primary == other.primary).all())
+        """The same subjects, outcomes, primary analysis and study design, whatever the other covariates."""
+        columns = (self.primary, other.primary), (self.weight, other.weight), (self.person, other.person)
+        same_subjects = self.ids.equals(other.ids) and all(
+            np.array_equal(np.asarray(a), np.asarray(b)) for a, b in columns
+        )
         return same_subjects and self.outcomes.equals(other.outcomes)

@@ -54,7 +54,10 @@ def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verifica
             f"{SCORING_VERSION}. Install a newer one."
         )
     found = Verification()
-    kinds = {number: load_kind(manifest.kind, values) for number, values in manifest.protocols.items()}
+    kinds = {
+        number: load_kind(manifest.kind, values, manifest.scoring_version)
+        for number, values in manifest.protocols.items()
+    }
     kind, data = kinds[manifest.version], read(TRUTH)
     if kind.settings.seed is None:
         kind = kind.with_settings(seed=read(SEED).decode(errors="replace").strip())

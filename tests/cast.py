@@ -20,7 +20,7 @@ from riskboard.submissions.uploads import submit
 from riskboard.submissions.versions import update_versions
 from riskboard.teams import membership
 from scoring.reading.input_file import InputFile
-from tests.cohorts import blurred, breasts, cohort, predictions_of, truth_of
+from tests.cohorts import blurred, breasts, cohort, predictions_of, prognoses, responses, truth_of
 
 PDF = description_pdf("Contact: a secret address")
 
@@ -56,11 +56,13 @@ def as_upload(source):
 
 
 class Cast:
-    def __init__(self, kind, slug="trial", final=None, **protocol):
+    def __init__(self, kind, slug="trial", final=None, validation=None, **protocol):
         self.frames = {
             "risk": {"validation": cohort(300, 1, "v"), "final": cohort(400, 2, "f")},
+            "prognosis": {"validation": prognoses(300, 1, "v"), "final": prognoses(400, 2, "f")},
+            "binary": {"validation": responses(300, 1, "v"), "final": responses(400, 2, "f")},
             "detection": {"validation": breasts(40, 1, digits=3), "final": breasts(80, 2)},
-        }[kind] | ({} if final is None else {"final": final})
+        }[kind] | {name: frame for name, frame in (("validation", validation), ("final", final)) if frame is not None}
         self.organiser = person("organiser", may_create_challenges=True)
         self.member, self.rival, self.visitor = person("member"), person("rival"), None
         self.outsider = person("outsider", may_create_challenges=True, is_admin=True)

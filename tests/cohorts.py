@@ -33,12 +33,33 @@ def calibrated(n, seed=0):
     return pd.DataFrame({"id": [f"c{number:06d}" for number in range(n)], **columns})
 
 
+def prognoses(n=300, seed=0, prefix="s"):
+    frame = cohort(n, seed, prefix)
+    return frame.assign(score=np.log(frame["risk"])).drop(columns="risk")
+
+
+def responses(n=300, seed=0, prefix="s"):
+    """A yes-or-no outcome."""
+    frame = cohort(n, seed, prefix, censoring=0, competing=0)
+    return frame.assign(outcome=(frame["time"] <= 5).astype(int)).drop(columns=["time", "event"])
+
+
+def repeated(frame, times):
+    """Each row so many times, under new ids that keep the order. `person` tells whose a row is."""
+    rows = frame.loc[frame.index.repeat(times)]
+    key = "id" if "id" in frame else "exam"
+    copy = rows.groupby(level=0).cumcount().map("{:02d}".format)
+    return rows.assign(person=rows[key], **{key: rows[key] + "-" + copy}).reset_index(drop=True)
+
+
 def truth_of(frame):
-    return frame.drop(columns=[name for name in frame if name.startswith(("risk", "likelihood"))])
+    return frame.drop(columns=[name for name in frame if name.startswith(("risk", "score", "likelihood"))])
 
 
 def predictions_of(frame):
-    return frame[[name for name in frame if name.startswith(("id", "risk", "exam", "laterality", "likelihood"))]]
+    return frame[
+        [name for name in frame if name.startswith(("id", "risk", "score", "exam", "laterality", "likelihood"))]
+    ]
 
 
 def with_horizons(frame):
@@ -53,6 +74,8 @@ def blurred(frame, noise, seed=0):
     factor = np.exp(noise * np.random.default_rng(seed).normal(size=len(frame)))
     if "risk" in frame:
         return frame.assign(risk=1 - (1 - frame["risk"]) ** factor)
+    if "score" in frame:
+        return frame.assign(score=frame["score"] + np.log(factor))
     return frame.assign(likelihood=100 * (frame["likelihood"] / 100) ** factor)
 
 

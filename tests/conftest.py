@@ -67,6 +67,6 @@ def cast(db, empty_caches):
     return Cast("risk")
 
 
-@pytest.fixture(params=["risk", "detection"])
-def either_kind(db, empty_caches, request):
+@pytest.fixture(params=["risk", "prognosis", "binary", "detection"])
+def each_kind(db, empty_caches, request):
     return Cast(request.param)

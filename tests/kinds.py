@@ -9,5 +9,5 @@ def detection_kind(**settings):
     return load_kind("detection", settings)
 
 
-RISK = risk_kind()
-METRICS = RISK.metric | detection_kind().metric
+RISK, DETECTION = risk_kind(), detection_kind()
+METRICS = RISK.metric | DETECTION.metric

@@ -38,6 +38,7 @@ def _environment() -> Environment:
     environment.filters |= {
         "p": display.show_p,
         "condition": display.show_condition,
+        "subjects": display.show_subjects,
         "percent": display.percent,
         "years": in_years,
         "thousands": "{:,}".format,

@@ -17,6 +17,6 @@ def score_document(
     series = [Series(name, report, style) for style, (name, report) in enumerate(reports)]
     charts = curve_charts(kind, series)
     if len(series) > 1:
-        charts.insert(0, forest(kind.ranking, series))
+        charts.insert(0, forest(kind.shared_ranking(report["metrics"] for _, report in reports), series))
     body = fragment("scores.html", kind=kind, entries=series, charts=charts, comparisons=comparisons)
     return document("Scores", body)

@@ -139,7 +139,8 @@ def _rows_and_note(plot: Plot, entries: Sequence[Series]) -> tuple[list[list[Any
             notes.add(curve.get("reason", ""))
             if "pool_size" in curve:
                 notes.add(
-                    f"To protect subjects, curves and bands are drawn from pools of at least {curve['pool_size']:,}, "
+                    f"To protect subjects, curves and bands are drawn from pools of at least {curve['pool_size']:,}"
+                    f"{' people' * ('people' in entry.report['setting'])}, "
                     "and show nothing finer."
                 )
     return rows, " ".join(sorted(notes)).strip()

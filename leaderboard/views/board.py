@@ -4,6 +4,7 @@ from functools import partial
 
 from django.contrib.messages import get_messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.middleware.gzip import re_accepts_gzip
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
@@ -37,7 +38,8 @@ def leaderboard(request: HttpRequest, round: Round) -> HttpResponse:
     if request.user.is_authenticated or get_messages(request):
         return page(request)
     # Every other visitor gets the same page, so it is rendered and compressed once.
-    key = f"page:{visible.cache_key}:{metric.key}:{round.phase}:{request.headers.get('Accept-Encoding')}"
+    takes_gzip = bool(re_accepts_gzip.search(request.headers.get("Accept-Encoding", "")))
+    key = f"page:{visible.cache_key}:{metric.key}:{round.phase}:{takes_gzip}"
     return cached(key, partial(page, request))
 
 

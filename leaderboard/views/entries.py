@@ -22,6 +22,7 @@ from riskboard.submissions.quotas import uploads_left
 from riskboard.support import storage
 from riskboard.support.responses import attachment
 from riskboard.teams.membership import team_of
+from scoring.reports.display import show_subjects
 
 
 def submission(request: HttpRequest, key: UUID) -> HttpResponse:
@@ -42,6 +43,7 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
         context |= {
             "report": report,
             "figures": [figure(metric, report["metrics"][metric.key]) for metric in visible.kind.metrics],
+            "subjects": show_subjects(report["setting"], visible.kind.unit),
             "board": board,
             "official": figure(board.metric, report["metrics"][board.metric.key]),
             "row": next((row for row in board.ranked if row.submission == str(key)), None),

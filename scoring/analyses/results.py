@@ -90,12 +90,12 @@ def run_analysis(
                 outlines.append(brought_by(entry).take(np.zeros(0, np.int64)))
         return outlines
 
-    subgroups = []
+    subgroups, in_any_group = [], np.any([members.primary for members in truths.values()], axis=0)
     for name, members in truths.items():
         group = GroupResult(name=name, entries=[])
         result["groups"].append(group)
         try:
-            scorer = kind.scorer_class(kind.settings, kind.all_metrics, members)
+            scorer = kind.scorer_class(kind.settings, kind.all_metrics, members, in_any_group)
         except Refusal as refusal:
             group["reason"] = f"Too small to evaluate ({members.primary.sum():,} {kind.unit}). {refusal}"
             continue
@@ -138,7 +138,7 @@ def _score_in_each(subgroups: list[Subgroup], analysis: Analysis, entry: Entry, 
 def _best_first(subgroup: Subgroup, kind: AnyKind) -> None:
     """Each is compared with the best of those that were entered in time, on a metric that all have."""
     entries, draws = subgroup.result["entries"], subgroup.draws
-    metric = kind.ranking if all(kind.ranking.key in each for each in draws) else kind.metric[kind.tradeoff[0]]
+    metric = kind.shared_ranking(draws)
     ranked = (index for index, _ in rank(metric, np.array([each[metric.key][0] for each in draws])))
     best, *others = sorted(ranked, key=lambda index: entries[index]["post_hoc"])
     if not entries[best]["post_hoc"]:
@@ -148,7 +148,11 @@ def _best_first(subgroup: Subgroup, kind: AnyKind) -> None:
 
 
 def _between(group: Result, first: Result) -> list[Difference]:
-    """Disjoint groups are independent. Shifting one's resamples by a place keeps their shared seed out of it."""
+    """Groups with no person in common are independent: shifting one's resamples keeps their shared seed out of it.
+
+    Where a person has several rows, the groups were drawn together, and their resamples are paired as they are.
+    """
+    shift = 0 if "people" in first.report["setting"] else 1
     keys = [metric.key for metric in first.metrics if metric.best and metric.key in first.draws]
-    shifted = {key: np.append(first.draws[key][0], np.roll(first.draws[key][1:], 1)) for key in keys}
+    shifted = {key: np.append(first.draws[key][0], np.roll(first.draws[key][1:], shift)) for key in keys}
     return [difference(key, group.draws[key], shifted[key]) for key in keys]

@@ -61,7 +61,8 @@ def _quantities(entry: EntryResult) -> Iterator[tuple[str, Mapping[str, object]]
         yield "hazard_ratio_per_sd", {"reason": entry["reason"]}
     if added := entry.get("added_value"):
         yield "hazard_ratio_per_sd", added["hazard_ratio"]
-        yield "likelihood_ratio", {"estimate": added["likelihood_ratio"], "p": added["p"]}
+        test = "robust_wald" if "robust_wald" in added else "likelihood_ratio"
+        yield test, {"estimate": added.get(test), "p": added["p"]}
         yield "tauc_without_covariate", added["tauc_without"]
         yield "tauc_with_covariate", added["tauc_with"]
         yield "tauc_change", added["change"]

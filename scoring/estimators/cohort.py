@@ -9,6 +9,7 @@ import numpy as np
 from scoring.arrays import Booleans, Floats
 from scoring.estimators.censoring import Censoring, NoCensoring, Weights
 from scoring.estimators.compiled import in_parallel
+from scoring.estimators.ordering import Ordering
 from scoring.estimators.sample import Counts, Resamples, Sample, Values
 from scoring.estimators.sums import weigh
 
@@ -42,6 +43,9 @@ class Cohort:
     def __len__(self) -> int:
         return len(self.sample)
 
+    def ordering(self, marker: Floats) -> Ordering:
+        return Ordering(marker, self.sample.weight)
+
     @cached_property
     def weight(self) -> Floats:
         """Each subject's censoring weight in the sample itself."""
@@ -49,7 +53,7 @@ class Cohort:
 
     @property
     def observed_risk(self) -> float:
-        return float(self.weight[self.is_case].sum() / self.sample.block(0).total[0])
+        return float(np.average(self.weight * self.is_case, weights=self.sample.weight))
 
     def measure(self, estimator: Callable[[Block], Values]) -> Values:
         """As `Sample.measure`, for an estimator that needs the weights."""

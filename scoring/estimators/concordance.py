@@ -1,135 +1,154 @@
-"""Uno's concordance truncated at the horizon (Uno et al. 2011), with competing events (Wolbers et al. 2014).
+"""Harrell's concordance, and Uno's (Uno et al. 2011) with competing events (Wolbers et al. 2014).
 
     C = Σ Wᵢⱼ k(rᵢ, rⱼ) / Σ Wᵢⱼ,   k = 1 if rᵢ > rⱼ, ½ if they are equal, else 0
 
-Each case i meets every j who outlasts it or is censored at Tᵢ, with Wᵢⱼ = cᵢcⱼ / (G(Tᵢ | Zᵢ) G(Tᵢ | Zⱼ)), and every j
-with a competing event at Tⱼ ≤ Tᵢ, with Wᵢⱼ = cᵢcⱼwᵢwⱼ.
+Each i with the outcome meets every j who outlasts it: with Tⱼ > Tᵢ, or Tⱼ = Tᵢ and not the outcome. Harrell's C takes
+all follow-up, with Wᵢⱼ = cᵢcⱼ. Uno's takes the cases within the horizon, with Wᵢⱼ = cᵢcⱼ / (G(Tᵢ | Zᵢ) G(Tᵢ | Zⱼ)). It
+also lets i meet every j with an earlier competing event, with Wᵢⱼ = cᵢcⱼwᵢwⱼ.
 
-Walking through time, those whom the next case meets form a set that only grows. A Fenwick tree over the marker gives
-the weight below any value, so all pairs take n log n steps.
+Walking up the marker, each subject is added to a tree over time, and each i asks the tree for the weight that outlasts
+it. So all pairs take n log n steps, and one walk gives both indexes unless censoring depends on covariates.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from scoring.arrays import Booleans, Floats, Integers
-from scoring.estimators.censoring import Weights
+from scoring.estimators.cohort import Block
 from scoring.estimators.compiled import compiled
 from scoring.estimators.ordering import Ordering
-from scoring.estimators.outcomes import CENSORED, COMPETING, EVENT_FREE, Outcomes
-from scoring.estimators.sample import Counts
+from scoring.estimators.outcomes import CASE, COMPETING, Outcomes
+from scoring.estimators.sample import BLOCK, Counts
 from scoring.estimators.sums import ZERO, SubjectValues
 
 
 class Pairing:
-    """Two walks through time. A step i ≥ 0 adds subject i to a set; ~i pairs case i with that set."""
+    """Time as steps from one outcome to the next: j outlasts i exactly if j's step is the larger."""
 
     def __init__(self, outcomes: Outcomes) -> None:
-        time, status = outcomes.time, outcomes.status
+        self.has_outcome = np.equal(outcomes.event, CASE)
+        times = np.unique(outcomes.time[self.has_outcome])
+        self.step = np.searchsorted(times, outcomes.time, "right") - self.has_outcome
         self.is_case = outcomes.is_case
-        cases, ended = np.flatnonzero(self.is_case), np.flatnonzero(status != EVENT_FREE)
-        # Backwards. A case meets those censored at its own time, but not the events at that time.
-        turn = np.append(np.where(status[ended] == CENSORED, 0, 2), np.ones(len(cases), int))
-        order = np.lexsort((turn, -np.append(time[ended], time[cases])))
-        self.event_free = np.flatnonzero(status == EVENT_FREE)
-        self.backwards = np.append(ended, ~cases)[order]
-        # Forwards. A case meets the competing events up to and at its own time.
-        competing = np.flatnonzero(status == COMPETING)
-        order = np.argsort(np.append(time[competing], time[cases]), kind="stable")
-        self.forwards = np.append(competing, ~cases)[order] if len(competing) else competing
+        self.is_competing = np.equal(outcomes.status, COMPETING)
+
+
+class Walk(NamedTuple):
+    """Some subjects, in the order of the marker."""
+
+    places: Integers  # their rows in the arranged counts
+    subjects: Integers
+    ranks: Integers  # equal for a tie
+    steps: Integers
+    asks: Booleans  # who meets those with a larger step
+    bits: int  # a node of the tree has 2**bits children
 
 
 class Concordance:
     """Higher markers mean earlier events; tied markers count one half."""
 
-    def __init__(self, ordering: Ordering, pairing: Pairing) -> None:
-        self._pairing = pairing
-        self._everyone = _levels(ordering, pairing.is_case, np.arange(len(ordering.marker)))
-        self._competing = _levels(ordering, pairing.is_case, pairing.forwards[pairing.forwards >= 0])
+    def __init__(self, ordering: Ordering, pairing: Pairing, is_conditional: bool) -> None:
+        step, is_case, is_competing = pairing.step, pairing.is_case, pairing.is_competing
+        everyone = np.ones(len(step), bool)
+        self._outlasting = _walk(ordering, everyone, step, pairing.has_outcome)
+        self._to_horizon = self._competing = None
+        if is_conditional:  # many walks are then needed, which are quicker without the later outcomes
+            self._to_horizon = _walk(ordering, everyone, step.clip(max=step[is_case].max(initial=0) + 1), is_case)
+        if is_competing.any():  # backwards in time, and a case meets those at its own step too
+            self._competing = _walk(ordering, is_case | is_competing, step.max() - step + is_competing, is_case)
+        self._is_competing, self._ones = is_competing, SubjectValues.ones(len(step))
 
-    def __call__(self, counts: Counts, weights: Weights) -> Floats:
-        pairing, ipc = self._pairing, weights.ipc
-        ones, nobody = SubjectValues.ones(len(counts)), pairing.event_free[:0]
-        sums = _pair(counts, nobody, pairing.forwards, ipc, ones, ipc, *self._competing)
-        for of_case, of_other in weights.pair_weights():
-            sums += _pair(counts, pairing.event_free, pairing.backwards, ipc, of_case, of_other, *self._everyone)
-        return np.asarray(sums[0] / sums[1]).clip(0, 1)
+    def __call__(self, block: Block, arranged: Counts) -> dict[str, Floats]:
+        ipc, ones = block.weights.ipc, self._ones
+        counted = ones._replace(values=np.ones((1, BLOCK), arranged.weight.dtype))
+        if self._to_horizon:
+            harrell = _pair(arranged, self._outlasting, ipc, ones, counted)[0]
+            uno = np.sum([_pair(arranged, self._to_horizon, ipc, *term)[1] for term in block.weights.pair_weights()], 0)
+        else:
+            ((of_case, _),) = block.weights.pair_weights()
+            harrell, uno = _pair(arranged, self._outlasting, ipc, of_case, counted)
+        if self._competing:
+            of_competing = SubjectValues(np.where(self._is_competing, ipc.row, ZERO), ipc.values)
+            uno = uno + _pair(arranged, self._competing, ipc, ones, of_competing)[1]
+        return {"uno_c": (uno[0] / uno[1]).clip(0, 1), "harrell_c": (harrell[0] / harrell[1]).clip(0, 1)}
 
 
-def _levels(ordering: Ordering, is_case: Booleans, met: Integers) -> tuple[Integers, Integers]:
-    """Each subject's level, and the number of its tie with a case (0 for none).
-
-    Cases with nobody of `met` between them share a level, which keeps the tree small.
-    """
-    cases, members = (np.bincount(ordering.rank[part], minlength=len(ordering.distinct)) for part in (is_case, met))
-    below = np.cumsum(members) - members
-    level = np.searchsorted(np.unique(below[cases > 0]), below, "right")
-    tied = (cases > 0) & (members > 0) & (np.diff(ordering.firsts, append=len(is_case)) > 1)
-    return level[ordering.rank], np.where(tied, np.cumsum(tied, dtype=np.int64), 0)[ordering.rank]
+def _walk(ordering: Ordering, among: Booleans, step: Integers, asks: Booleans) -> Walk:
+    places = np.flatnonzero(among[ordering.order])
+    subjects = ordering.order[places]
+    steps, asking = step[subjects], asks[subjects]
+    # Adding costs one row of each level, and asking half a node's children of each. Take the cheapest tree.
+    depth, questions = int(steps.max()).bit_length(), np.count_nonzero(asking)
+    bits = min(range(1, 7), key=lambda bits: -(-depth // bits) * (len(places) + questions * 2 ** (bits - 1)))
+    return Walk(places, subjects, ordering.sorted_rank[places], steps, asking, bits)
 
 
 @compiled
-def _pair(
-    counts: Counts,
-    initial: Integers,
-    steps: Integers,
-    ipc: SubjectValues,
-    of_case: SubjectValues,
-    of_other: SubjectValues,
-    level: Integers,
-    tie: Integers,
-) -> Floats:
-    """The weight of the concordant pairs, and of all pairs. Those to be met are in a Fenwick tree over the levels."""
-    width = counts.shape[1]
-    sums = np.zeros((2, width))
-    if len(steps) == 0:
-        return sums
-    row, values = of_other
-    levels = level.max()
-    tree, ties = np.zeros((levels + 2, width)), np.zeros((tie.max() + 1, width))
-    met, mass = np.zeros(width), np.empty(width)
-    for i in initial:  # most of the cohort: add them plainly, and build the tree afterwards
-        r, k, t = row[i], level[i], tie[i]
-        if r != ZERO:
-            for b in range(width):
-                tree[k + 1, b] += counts[i, b] * values[r, b]
-            if t:
-                for b in range(width):
-                    ties[t, b] += counts[i, b] * values[r, b]
-    for k in range(1, levels + 2):
-        for b in range(width):
-            met[b] += tree[k, b]
-    for k in range(1, levels + 1):
-        parent = k + (k & -k)
-        if parent <= levels:
-            for b in range(width):
-                mass[b] = tree[k, b]
-            for b in range(width):
-                tree[parent, b] += mass[b]
-    for step in steps:
-        if step < 0:
-            i = ~step
-            k, t, own, other = level[i], tie[i], ipc.row[i], of_case.row[i]
-            for b in range(width):
-                mass[b] = 0.5 * ties[t, b]
-            while k > 0:
-                for b in range(width):
-                    mass[b] += tree[k, b]
-                k -= k & -k
-            for b in range(width):
-                weight = counts[i, b] * ipc.values[own, b] * of_case.values[other, b]
-                sums[0, b] += weight * mass[b]
-                sums[1, b] += weight * met[b]
-        elif row[step] != ZERO:
-            r, k, t = row[step], level[step], tie[step]
-            for b in range(width):
-                mass[b] = counts[step, b] * values[r, b]
-                met[b] += mass[b]
-            if t:
-                for b in range(width):
-                    ties[t, b] += mass[b]
-            k += 1
-            while k <= levels:
-                for b in range(width):
-                    tree[k, b] += mass[b]
-                k += k & -k
+def _pair(counts: Counts, walk: Walk, ipc: SubjectValues, of_case: SubjectValues, of_other: SubjectValues) -> Floats:
+    """(plain, weighted) x (concordant pairs, all pairs) x resamples.
+
+    A pair weighs cᵢ x cⱼ x of_other(j) plainly. Weighted, it weighs that x ipc(i) x of_case(i).
+    """
+    (drawn, weight), (row, values) = counts, of_other
+    places, subjects, ranks, steps, asks, bits = walk
+    # Level l of the tree sums runs of 2**(l x bits) steps.
+    sizes = [steps.max() + 1]
+    while sizes[-1] > 1 << bits:
+        sizes.append(((sizes[-1] - 1) >> bits) + 1)
+    starts = np.cumsum(np.array([0] + sizes))  # noqa: RUF005 (Numba cannot unpack)
+    tree, mass = np.zeros((starts[-1], BLOCK), values.dtype), np.zeros(BLOCK, values.dtype)
+    sums = np.zeros((2, 2, BLOCK))
+
+    def add_pairs(k: int, part: int, credit: float) -> None:
+        i, own, other = places[k], ipc.row[subjects[k]], of_case.row[subjects[k]]
+        share = credit * weight[i]
+        for b in range(BLOCK):
+            sums[0, part, b] += drawn[i, b] * share * mass[b]
+        if own != ZERO and other != ZERO:
+            for b in range(BLOCK):
+                sums[1, part, b] += drawn[i, b] * share * mass[b] * ipc.values[own, b] * of_case.values[other, b]
+
+    def ask(first: int, end: int, credit: float) -> None:
+        for k in range(first, end):
+            if asks[k]:
+                for b in range(BLOCK):
+                    mass[b] = 0
+                for level in range(len(starts) - 1):
+                    node = steps[k] >> (level * bits)
+                    end_of_siblings = min(starts[level] + (((node >> bits) + 1) << bits), starts[level + 1])
+                    for sibling in range(starts[level] + node + 1, end_of_siblings):
+                        for b in range(BLOCK):
+                            mass[b] += tree[sibling, b]
+                add_pairs(k, 0, credit)
+
+    first = 0
+    while first < len(places):
+        end = first + 1
+        while end < len(places) and ranks[end] == ranks[first]:
+            end += 1
+        is_tie = end - first > 1  # its members ask both before and after they are added
+        ask(first, end, 0.5 if is_tie else 1.0)
+        for k in range(first, end):
+            i, r = places[k], row[subjects[k]]
+            if r != ZERO:
+                s = weight[i]
+                for level in range(len(starts) - 1):
+                    node = starts[level] + (steps[k] >> (level * bits))
+                    for b in range(BLOCK):
+                        tree[node, b] += drawn[i, b] * s * values[r, b]
+        if is_tie:
+            ask(first, end, 0.5)
+        first = end
+
+    # Now that everyone is in, turn each step's weight into that of all later steps.
+    later = np.zeros(BLOCK, values.dtype)
+    for step in range(starts[1] - 1, -1, -1):
+        for b in range(BLOCK):
+            tree[step, b], later[b] = later[b], later[b] + tree[step, b]
+    for k in range(len(places)):
+        if asks[k]:
+            for b in range(BLOCK):
+                mass[b] = tree[steps[k], b]
+            add_pairs(k, 1, 1.0)
     return sums

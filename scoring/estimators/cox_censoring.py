@@ -8,7 +8,7 @@ from scoring.arrays import Floats
 from scoring.estimators.censoring import Weights
 from scoring.estimators.cox import fit_cox
 from scoring.estimators.outcomes import CENSORED, EVENT_FREE, Outcomes
-from scoring.estimators.sample import Counts
+from scoring.estimators.sample import Counts, Sample
 from scoring.estimators.sums import ZERO, SubjectValues, dot, tally, weigh
 from scoring.refusal import Refusal
 
@@ -25,7 +25,7 @@ class CoxCensoring:
 
     conditional = True
 
-    def __init__(self, outcomes: Outcomes, design: Floats) -> None:
+    def __init__(self, sample: Sample, outcomes: Outcomes, design: Floats) -> None:
         self.common = np.zeros(len(outcomes), bool)
         self._outcomes = outcomes
         self._z = (design - design.mean(axis=0)) / design.std(axis=0)
@@ -36,13 +36,12 @@ class CoxCensoring:
         self._step[outcomes.status == EVENT_FREE] = len(times)
         self._steps = len(times) + 1
         self._ones = SubjectValues.ones(len(outcomes))
-        model = fit_cox(self._step + 1.0, self._censored, self._z)
+        model = fit_cox(self._step + 1.0, self._censored, self._z, sample.weight)
         self._beta, self._variance = model.coefficients, model.variance
-        once = np.ones((len(outcomes), 1), np.uint8)
         with np.errstate(all="ignore"):
             self._relative = np.exp(self._z @ self._beta)
-            least = np.exp(-self._hazard(once, self._ones, self._relative).max() * self._relative.max())
-            self._score_at_fit = self._score(once)
+            least = np.exp(-self._hazard(sample.once, self._ones, self._relative).max() * self._relative.max())
+            self._score_at_fit = self._score(sample.once)
         if not least >= LEAST_CHANCE:
             raise Refusal(
                 "By the censoring model, some subjects have next to no chance of being followed to the horizon, so "
@@ -67,10 +66,10 @@ class CoxCensoring:
         return np.array([along(z) for z in self._z.T])
 
     def weights(self, counts: Counts) -> Weights:
-        subjects, is_case = np.arange(len(counts)), self._outcomes.is_case
+        subjects, is_case = np.arange(len(self._z)), self._outcomes.is_case
         relative = self._z @ (self._beta[:, None] + self._variance @ (self._score(counts) - self._score_at_fit))
         np.exp(relative, out=relative)  # in place, here and below: each array is subjects x resamples
-        hazard = self._hazard(counts, SubjectValues(subjects, relative), np.ones(len(counts)))
+        hazard = self._hazard(counts, SubjectValues(subjects, relative), np.ones(len(subjects)))
         inverse = hazard.take(self._step, axis=0)
         inverse *= relative
         reach = float(inverse.max())

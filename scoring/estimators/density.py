@@ -22,7 +22,7 @@ class Density:
     def __init__(self, ordering: Ordering, smaller_class: int, scale: tuple[float, float]) -> None:
         low, first, third, high = ordering.quantiles(np.array([1, 250, 750, 999]), 1000)
         size = np.abs(ordering.distinct).max()  # a score's scale may be so large that its squares overflow
-        deviation = float(size * (ordering.sorted / size).std()) if len(ordering.distinct) > 1 else 0.0
+        deviation = size * _deviation(ordering.sorted / size, ordering) if len(ordering.distinct) > 1 else 0.0
         spread = min(deviation, (third - first) / 1.34) or deviation or abs(low) / 10 or 0.01
         # No narrower than the grid can draw.
         self._bandwidth = max(0.9 * spread * smaller_class**-0.2, (high - low) / (POINTS - 21), NARROWEST)
@@ -38,3 +38,8 @@ class Density:
         distances = (np.minimum(np.abs(self.grid[:, None] - image), 30 * self._bandwidth) for image in images)
         bumps = np.sum([np.exp(-0.5 * (distance / self._bandwidth) ** 2) for distance in distances], axis=0)
         return np.asarray(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))
+
+
+def _deviation(values: Floats, ordering: Ordering) -> float:
+    weight = ordering.sorted_weight
+    return float(np.sqrt(np.average((values - np.average(values, weights=weight)) ** 2, weights=weight)))

@@ -23,14 +23,17 @@ class Estimates:
     axes: dict[str, Floats] = field(default_factory=dict)  # the x of each curve
     pooled: Values = field(default_factory=dict)  # the curves again, from the totals of `pools` alone
     pools: Pools | None = None
+    pooled_axes: dict[str, Floats] = field(default_factory=dict)
     errors: Values = field(default_factory=dict)  # resampled bounds on a metric's error, if they give its interval
     conditions: dict[str, Conditions] = field(default_factory=dict)
 
     @classmethod
-    def split(cls, measured: Values, axes: dict[str, Floats], pools: Pools | None) -> "Estimates":
+    def split(
+        cls, measured: Values, axes: dict[str, Floats], pools: Pools | None, pooled_axes: dict[str, Floats]
+    ) -> "Estimates":
         """From one estimator's values, among which `as_pooled` has marked some."""
         pooled = {key.removeprefix(MARK): measured.pop(key) for key in list(measured) if key.startswith(MARK)}
-        return cls(measured, axes, pooled, pools)
+        return cls(measured, axes, pooled, pools, pooled_axes)
 
 
 def as_pooled(curves: Values) -> Values:

@@ -5,7 +5,8 @@ With Rₖ at risk in slot k, of whom dₖ have the outcome and sₖ have no even
     Fₖ = (dₖ + sₖ Fₖ₊₁) / Rₖ,   and F₁ is the Aalen–Johansen estimate.
 
 Reverse Kaplan–Meier gives 1/Gₖ₊₁ = (1 + censoredₖ / Rₖ₊₁) / Gₖ. Subject i's pseudo-value is nF − (n − 1)F₋ᵢ, where F₋ᵢ
-leaves it out (Andersen and Perme 2010).
+leaves it out (Andersen and Perme 2010). With sampling weights, of which the smallest is 1, a row stands for so many
+subjects, and one of those is left out. So no count lies between 0 and 1.
 """
 
 import numpy as np
@@ -49,7 +50,7 @@ class LifeTable:
 
     def exits(self, counts: Counts) -> Floats:
         """Slots x (censored, case, competing) x resamples."""
-        return tally(counts, self.cell, 3 * int(self.starts[-1])).reshape(-1, 3, counts.shape[1])
+        return tally(counts, self.cell, 3 * int(self.starts[-1])).reshape(-1, 3, counts.drawn.shape[1])
 
 
 @compiled
@@ -92,7 +93,7 @@ def pseudo_values(exits: Floats, at_risk: Floats, incidence: Floats, starts: Int
         before, surviving = np.zeros(width), np.ones(width)
         for k in range(first, last + 1):
             for b in range(width):
-                n, others = at_risk[first, b], max(at_risk[k, b] - 1, 1.0)
+                n, others = at_risk[first, b], at_risk[k, b] - 1 if at_risk[k, b] > 1 else 1.0
                 cases = exits[k, CASE, b]
                 stay = at_risk[k, b] - cases - exits[k, COMPETING, b]
                 later = incidence[k + 1, b] if k < last else 0.0

@@ -8,7 +8,9 @@ quarters of the subjects and the weights are K = (1 − |u|³)³. With the pseud
 which are sums over the nodes. The ICI is Σ c |curve(r) − r| / n.
 """
 
+from copy import copy
 from itertools import accumulate
+from typing import Self
 
 import numpy as np
 
@@ -38,14 +40,21 @@ class Loess:
         self._along = ((nodes.at - knots[self._left]) / np.where(gap > 0, gap, 1))[:, None]
 
         # Where three quarters of the risks are tied the bandwidth is zero, and the fit is their mean.
-        reach = np.maximum(_bandwidths(ordering.sorted, knots), 1e-300)[:, None]
+        reach = np.maximum(_bandwidths(ordering, knots), 1e-300)[:, None]
         u = (nodes.at - knots[:, None]).clip(-reach, reach) / reach
         near = 1 - np.abs(u) * u * u
-        self._kernels = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
+        self._of_subjects = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
+        self._of_pseudo = self._of_subjects[:3]
+
+    def of_pools(self, subjects: Floats, pseudo: Floats) -> Self:
+        """The same smoother, to `fit` to the totals of pools. Each argument is their shares: nodes x pools."""
+        pooled = copy(self)
+        pooled._of_subjects, pooled._of_pseudo = self._of_subjects @ subjects, self._of_pseudo @ pseudo
+        return pooled
 
     def fit(self, subjects: Floats, pseudo: Floats) -> Floats:
         """Knots x resamples, from the nodes' counts and sums of pseudo-values."""
-        return _intercept(self._kernels @ subjects, self._kernels[:3] @ pseudo)
+        return _intercept(self._of_subjects @ subjects, self._of_pseudo @ pseudo)
 
     def curve(self, fitted: Floats) -> Floats:
         return fitted[self._on_grid]
@@ -69,10 +78,13 @@ class Loess:
         return np.asarray(fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along)
 
 
-def _bandwidths(risks: Floats, points: Floats) -> Floats:
-    """The distance from each point to the farthest of its nearest SPAN of the sorted risks."""
-    size = max(int(len(risks) * SPAN), 1)
-    lows, highs = risks[: len(risks) - size + 1], risks[size - 1 :]
+def _bandwidths(ordering: Ordering, points: Floats) -> Floats:
+    """The distance from each point to the farthest of its nearest SPAN of the subjects."""
+    total = ordering.weight_up_to[-1]
+    size = max(int(total * SPAN), 1)
+    below = ordering.weight_up_to - ordering.sorted_weight
+    below = below[below + size <= total]
+    lows, highs = ordering.sorted[: len(below)], ordering.at(below + size - 1)
     window = np.searchsorted((lows + highs) / 2, points)
     around = np.clip([window - 1, window], 0, len(lows) - 1)
     return np.asarray(np.maximum(points - lows[around], highs[around] - points).min(axis=0))

@@ -39,7 +39,7 @@ class Masses(NamedTuple):
 class Nodes:
     """Sums of quadratics are exact, and so are sums that stop at one of the `edges`, where bins start."""
 
-    def __init__(self, ordering: Ordering, cohort: Cohort, edges: Floats) -> None:
+    def __init__(self, ordering: Ordering, edges: Floats) -> None:
         values = ordering.distinct
         if len(values) <= EXACT_UP_TO:
             firsts = np.arange(0, len(values), 3)
@@ -62,20 +62,27 @@ class Nodes:
         self.bin_starts, self.sorted_bin = ordering.firsts[firsts], bin_of[ordering.sorted_rank]
         shares = _shares(values, low[bin_of], middle[bin_of], high[bin_of])
         self.sorted_shares = shares.take(ordering.sorted_rank, axis=0)
-        self.subjects = np.add.reduceat(self.sorted_shares, self.bin_starts).ravel()
+        self.subjects = np.add.reduceat(self.sorted_shares * ordering.sorted_weight[:, None], self.bin_starts).ravel()
+
+
+class NodeMasses:
+    """Carries a resample's subjects to the nodes."""
+
+    def __init__(self, nodes: Nodes, ordering: Ordering, cohort: Cohort) -> None:
+        bins = len(nodes.bin_starts)
 
         def sharing(among: Booleans) -> NodeShares:
             places = np.flatnonzero(among[ordering.order])
-            own = self.sorted_shares.take(places, axis=0)
-            return NodeShares(ordering.order[places], places, self.sorted_bin[places], own, len(firsts))
+            own = nodes.sorted_shares.take(places, axis=0)
+            return NodeShares(ordering.order[places], places, nodes.sorted_bin[places], own, bins)
 
         # Most subjects are common, and one pass over them serves every table.
         self._common, self._others = sharing(cohort.censoring.common), sharing(~cohort.censoring.common)
-        by_class = self._others.target + len(firsts) * cohort.case_class[self._others.subjects]
-        self._others_by_class = self._others._replace(target=by_class, classes=2 * len(firsts))
+        by_class = self._others.target + bins * cohort.case_class[self._others.subjects]
+        self._others_by_class = self._others._replace(target=by_class, classes=2 * bins)
         self._ones = SubjectValues.ones(len(cohort))
 
-    def masses(self, arranged: Counts, ipc: SubjectValues) -> Masses:
+    def __call__(self, arranged: Counts, ipc: SubjectValues) -> Masses:
         common = spread(arranged, self._ones, self._common)
         controls, cases = np.split(spread(arranged, ipc.take(self._others.subjects), self._others_by_class), 2)
         subjects = common + spread(arranged, self._ones, self._others)

@@ -20,7 +20,7 @@ from scoring.estimators.sample import Counts
 
 CLIP = 1e-6
 BIN_WIDTH = 0.15  # in logits
-EXTREMES = 48  # a resample misses all of so many subjects with probability e^-48
+EXTREMES = 48  # a resample misses all of so many people with probability e^-48
 
 
 def logit(risk: Floats) -> Floats:
@@ -34,11 +34,14 @@ class Recalibration:
     def __init__(self, ordering: Ordering, cohort: Cohort) -> None:
         order = ordering.order
         self._x = logit(ordering.marker)
+        clusters = cohort.sample.clusters
+        self._extremes = EXTREMES * (int(np.bincount(clusters.of_row).max()) if clusters else 1)
         self._cases, self._controls = order[cohort.is_case[order]], order[cohort.is_control[order]]
-        cases = (cohort.weight * cohort.is_case)[:, None]
-        controls = cohort.weight[:, None] - cases
+        weight = (cohort.weight * cohort.sample.once.weight)[:, None]
+        cases = weight * cohort.is_case[:, None]
+        controls = weight - cases
         odds = float(np.log(cases.sum() / controls.sum()))
-        overlap = self._overlap(np.ones((len(cohort), 1), np.uint8))
+        overlap = self._overlap(cohort.sample.once)
         self._line = _fit(self._x, controls, cases, odds, 0.0, True, overlap)[:, 0]
         start = odds - float(self._x.mean())
         self._offset = _fit(self._x, controls, cases, start, 1.0, False, np.ones(1, bool))[:, 0]
@@ -59,7 +62,7 @@ class Recalibration:
         """The slope is finite only if some case lies below some control, and some case above one."""
 
         def first_drawn(subjects: Integers) -> Floats:
-            return np.asarray(self._x[subjects[np.argmax(counts[subjects[:EXTREMES]] > 0, axis=0)]])
+            return np.asarray(self._x[subjects[np.argmax(counts.drawn[subjects[: self._extremes]] > 0, axis=0)]])
 
         lowest_case, highest_case = first_drawn(self._cases), first_drawn(self._cases[::-1])
         return (lowest_case < first_drawn(self._controls[::-1])) & (highest_case > first_drawn(self._controls))

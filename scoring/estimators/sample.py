@@ -1,20 +1,37 @@
 """The subjects, and their bootstrap resamples as counts. This is the one place that knows the study design."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from scoring.arrays import Floats
+from scoring.arrays import Booleans, Floats, Integers
 from scoring.estimators.compiled import compiled, in_parallel
 
-Counts = NDArray[np.uint8]  # subjects x resamples
+Drawn = NDArray[np.uint8]  # subjects x resamples
 Values = dict[str, Floats]  # by the key of a metric or a curve
 
 BLOCK = 64  # resamples worked at once: a subject's counts fill one cache line
 KEPT_BYTES = 800_000_000  # blocks beyond this are drawn again when needed
+
+
+class Counts(NamedTuple):
+    """Subject i's count in resample b is drawn[i, b] × weight[i]. One table of floats would be eight times larger."""
+
+    drawn: Drawn
+    weight: NDArray[Any]  # of sampling. Without any they are whole ones, so that plain counting stays in integers
+
+    def take(self, subjects: Integers) -> "Counts":
+        return Counts(self.drawn.take(subjects, axis=0), self.weight.take(subjects))
+
+
+class Clusters(NamedTuple):
+    """People with several rows."""
+
+    of_row: Integers
+    total: int  # how many are drawn. A subgroup's sample counts the other subgroups' too, and so shares their resamples
 
 
 class Resamples(NamedTuple):
@@ -26,24 +43,42 @@ class Resamples(NamedTuple):
 
 
 class Sample:
-    """Resample 0 is the sample itself. The others depend only on the seed and the number of subjects."""
+    """Resample 0 is the sample itself. The others depend only on the seed and on who is drawn: subjects or clusters."""
 
-    def __init__(self, ids: pd.DataFrame, replicates: int, seed: int) -> None:
+    def __init__(
+        self,
+        ids: pd.DataFrame,
+        replicates: int,
+        seed: int,
+        weight: Floats | None = None,
+        clusters: Clusters | None = None,
+    ) -> None:
         self.ids = ids
         self.replicates = replicates
         self.seed = seed
+        # The smallest becomes 1, and rounding removes the last trace of their scale.
+        self.weight = None if weight is None else (weight / weight.min(initial=np.inf)).round(12)
+        self.clusters = clusters
+        weights = np.ones(len(ids), np.int32) if self.weight is None else self.weight
+        self.once = Counts(np.ones((len(ids), 1), np.uint8), weights)
         self.blocks = range(replicates // BLOCK + 1)
         self._kept: dict[int, Resamples] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
 
+    def people(self, among: Booleans | None = None) -> int:
+        """How many independent units these rows come from."""
+        person = self.clusters.of_row if self.clusters else np.arange(len(self))
+        return int(np.count_nonzero(np.bincount(person if among is None else person[among])))
+
     def block(self, number: int) -> Resamples:
         if number in self._kept:
             return self._kept[number]
-        counts = _draw(len(self), np.uint64(self.seed), number * BLOCK)
+        drawn = _draw(self.clusters.total if self.clusters else len(self), np.uint64(self.seed), number * BLOCK)
+        counts = Counts(drawn.take(self.clusters.of_row, axis=0) if self.clusters else drawn, self.once.weight)
         resamples = Resamples(number, counts, _totals(counts))
-        if (number + 1) * counts.nbytes <= KEPT_BYTES:
+        if (number + 1) * counts.drawn.nbytes <= KEPT_BYTES:
             self._kept[number] = resamples
         return resamples
 
@@ -56,10 +91,12 @@ class Sample:
 
 @compiled
 def _totals(counts: Counts) -> Floats:
-    totals = np.zeros(BLOCK, np.int32)
-    for i in range(len(counts)):
+    drawn, weight = counts
+    totals = np.zeros(BLOCK, weight.dtype)
+    for i in range(len(drawn)):
+        s = weight[i]
         for b in range(BLOCK):
-            totals[b] += counts[i, b]
+            totals[b] += drawn[i, b] * s
     return totals.astype(np.float64)
 
 
@@ -72,7 +109,7 @@ def _mix(state: np.uint64) -> np.uint64:
 
 
 @compiled
-def _draw(subjects: int, seed: np.uint64, first: int) -> Counts:
+def _draw(subjects: int, seed: np.uint64, first: int) -> Drawn:
     step = np.uint64(0x9E3779B97F4A7C15)
     drawn = np.zeros((BLOCK, subjects), np.uint8)
     for b in range(BLOCK):

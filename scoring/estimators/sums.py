@@ -35,49 +35,41 @@ class SubjectValues(NamedTuple):
 
 @compiled
 def tally(counts: Counts, target: Integers, size: int) -> Floats:
-    """How many subjects each resample has in each of `size` classes."""
-    sums = np.zeros((size, counts.shape[1]), np.int32)
-    for i in range(len(counts)):
-        t = target[i]
-        for b in range(counts.shape[1]):
-            sums[t, b] += counts[i, b]
+    """Σ count in each of `size` classes."""
+    drawn, weight = counts
+    sums = np.zeros((size, drawn.shape[1]), weight.dtype)
+    for i in range(len(drawn)):
+        t, s = target[i], weight[i]
+        for b in range(drawn.shape[1]):
+            sums[t, b] += drawn[i, b] * s
     return sums.astype(np.float64)
 
 
 @compiled
 def weigh(counts: Counts, table: SubjectValues, factor: Floats, target: Integers, size: int) -> Floats:
     """Σ count x table x factor in each of `size` classes."""
-    row, values = table
-    sums = np.zeros((size, counts.shape[1]))
-    for i in range(len(counts)):
-        r, t, f = row[i], target[i], factor[i]
+    (drawn, weight), (row, values) = counts, table
+    sums = np.zeros((size, drawn.shape[1]))
+    for i in range(len(drawn)):
+        r, t, f = row[i], target[i], factor[i] * weight[i]
         if r != ZERO:
-            for b in range(counts.shape[1]):
-                sums[t, b] += counts[i, b] * values[r, b] * f
+            for b in range(drawn.shape[1]):
+                sums[t, b] += drawn[i, b] * values[r, b] * f
     return sums
 
 
 @compiled
 def dot(counts: Counts, factor: Floats) -> Floats:
     """Σ count x factor. Four subjects at a time halve the time spent on storing sums."""
-    sums, odd = np.zeros(counts.shape[1]), len(counts) % 4
+    drawn, weight = counts
+    sums, odd = np.zeros(drawn.shape[1]), len(drawn) % 4
     for i in range(odd):
-        sums += counts[i] * factor[i]
-    for i in range(odd, len(counts), 4):
-        f0, f1, f2, f3 = factor[i], factor[i + 1], factor[i + 2], factor[i + 3]
-        for b in range(counts.shape[1]):
-            sums[b] += (counts[i, b] * f0 + counts[i + 1, b] * f1) + (counts[i + 2, b] * f2 + counts[i + 3, b] * f3)
-    return sums
-
-
-@compiled
-def add_rows(values: Floats, target: Integers, size: int) -> Floats:
-    """Several times quicker than np.add.reduceat on short runs."""
-    sums = np.zeros((size, values.shape[1]))
-    for i in range(len(values)):
-        t = target[i]
-        for b in range(values.shape[1]):
-            sums[t, b] += values[i, b]
+        sums += drawn[i] * (factor[i] * weight[i])
+    for i in range(odd, len(drawn), 4):
+        f0, f1 = factor[i] * weight[i], factor[i + 1] * weight[i + 1]
+        f2, f3 = factor[i + 2] * weight[i + 2], factor[i + 3] * weight[i + 3]
+        for b in range(drawn.shape[1]):
+            sums[b] += (drawn[i, b] * f0 + drawn[i + 1, b] * f1) + (drawn[i + 2, b] * f2 + drawn[i + 3, b] * f3)
     return sums
 
 
@@ -94,15 +86,15 @@ class NodeShares(NamedTuple):
 @compiled
 def spread(counts: Counts, table: SubjectValues, sharing: NodeShares) -> Floats:
     """As `weigh`, with three rows for each class. The table is of the sharing subjects alone."""
-    row, values = table
+    (drawn, weight), (row, values) = counts, table
     _, places, target, shares, classes = sharing
     sums = np.zeros((classes, 3 * BLOCK))
     for k in range(len(places)):
         i, r, t = places[k], row[k], target[k]
         if r != ZERO:
-            first, second, third = shares[k, 0], shares[k, 1], shares[k, 2]
-            for b in range(counts.shape[1]):
-                mass = counts[i, b] * values[r, b]
+            first, second, third = shares[k, 0] * weight[i], shares[k, 1] * weight[i], shares[k, 2] * weight[i]
+            for b in range(drawn.shape[1]):
+                mass = drawn[i, b] * values[r, b]
                 sums[t, b] += mass * first
                 sums[t, BLOCK + b] += mass * second
                 sums[t, 2 * BLOCK + b] += mass * third

@@ -4,7 +4,8 @@ from functools import cached_property
 
 from scoring.estimators.censoring import Censoring
 from scoring.estimators.cohort import Cohort
-from scoring.estimators.concordance import Pairing
+from scoring.estimators.concordance import Concordance, Pairing
+from scoring.estimators.ordering import Ordering
 from scoring.estimators.outcomes import Outcomes
 from scoring.estimators.sample import Sample
 
@@ -14,6 +15,9 @@ class SurvivalCohort(Cohort):
         super().__init__(sample, outcomes.is_case, outcomes.is_control, censoring)
         self.outcomes = outcomes
 
+    def concordance(self, ordering: Ordering) -> Concordance:
+        return Concordance(ordering, self._pairing, self.censoring.conditional)
+
     @cached_property
-    def pairing(self) -> Pairing:
+    def _pairing(self) -> Pairing:
         return Pairing(self.outcomes)

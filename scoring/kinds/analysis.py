@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -20,6 +20,8 @@ PRIMARY = {"name": "Primary analysis"}
 
 class Analysis(Schema):
     """In its methods, `primary` is the challenge's own settings."""
+
+    method: ClassVar[str] = "Each applies the same estimators to its own subjects, as stated above its table."
 
     name: str = Field(min_length=1, max_length=120, title="Name")
     everyone: bool = Field(False, title="Take back the subjects that the primary analysis excludes")

@@ -1,7 +1,7 @@
 """What every kind of challenge declares. The site asks a Kind, and never which kind it is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from pkgutil import resolve_name
 from typing import Any, ClassVar, Generic, NamedTuple, Self
 
@@ -10,6 +10,7 @@ import pandas as pd
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.registry import settings_class
 from scoring.kinds.scorer import AnyPredictions, AnySettings, AnyTruth, Scorer
+from scoring.kinds.settings import DESIGN
 from scoring.predictions import PRIMARY_TRACK, Track
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
@@ -17,7 +18,9 @@ from scoring.refusal import Refusal
 from scoring.reports.metrics import Metric
 from scoring.reports.plots import Plot
 from scoring.reports.published import publish
-from scoring.reports.report import Curve, Report
+from scoring.reports.report import SCORING_VERSION, Curve, Report
+
+FEW_PEOPLE = 30
 
 
 class EventCode(NamedTuple):
@@ -40,11 +43,13 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     tracks: ClassVar[tuple[Track, ...]] = (PRIMARY_TRACK,)
     unpooled_curves: ClassVar[tuple[str, ...]] = ()  # they do not divide the cohort by its predictions
 
-    def __init__(self, name: str, settings: AnySettings) -> None:
+    def __init__(self, name: str, settings: AnySettings, scoring_version: str = SCORING_VERSION) -> None:
         self.name = name
         self.settings = settings
+        self.scoring_version = scoring_version
         self.metric = {metric.key: metric for metric in self.all_metrics}
-        self.rankings = [metric for metric in self.all_metrics if metric.best]
+        self.metrics = [m for m in self.all_metrics if m.since <= int(scoring_version) and self.shows(m)]
+        self.rankings = [metric for metric in self.metrics if metric.best]
         self.ranking = self.ranking_metric(settings.rank_by)
 
     # What each kind must write
@@ -74,10 +79,9 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
 
     # What a kind may change
 
-    @property
-    def metrics(self) -> list[Metric]:
-        """Those that the site shows."""
-        return list(self.all_metrics)
+    def shows(self, metric: Metric) -> bool:
+        """Whether it is among the `metrics` of the site, with these settings."""
+        return True
 
     def plots(self, entries: Sequence[Mapping[str, Curve]]) -> list[Plot]:
         """How to draw these entries' curves together."""
@@ -95,8 +99,13 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
         """Refuses a truth that seems to have been misunderstood as a whole."""
 
     def warnings(self, truth: AnyTruth) -> list[str]:
-        """What is unusual in how the settings read this truth. The command line prints it."""
-        return []
+        """What is unusual in how the settings read this truth. The confirm page and the command line show it."""
+        if truth.person is None or (people := len(set(truth.person[truth.primary]))) >= FEW_PEOPLE:
+            return []
+        return [
+            f"The column “{self.settings.cluster_column}” names only {people} people. With so few to resample, "
+            "intervals are too narrow."
+        ]
 
     def event_codes(self, truth: AnyTruth) -> list[EventCode]:
         """The truth's codes whose meaning the organiser must state, as now understood."""
@@ -112,8 +121,16 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
             raise Refusal(f"rank_by must be one of {', '.join(metric.key for metric in self.rankings)}.")
         return self.metric[key]
 
+    def shared_ranking(self, entries: Iterable[Container[str]]) -> Metric:
+        """The official metric if every entry has its key, and else the one that all have."""
+        return self.ranking if all(self.ranking.key in each for each in entries) else self.metric[self.tradeoff[0]]
+
     def with_settings(self, **values: object) -> Self:
-        return type(self)(self.name, self.settings.changed(**values))
+        return type(self)(self.name, self.settings.changed(**values), self.scoring_version)
+
+    def without_design(self) -> Self:
+        """It reads the outcomes of a file that may lack the weights or the people."""
+        return self.with_settings(**dict.fromkeys(DESIGN, ""))
 
     def stated(self) -> dict[str, tuple[str, str]]:
         """Each setting's title and value, as the public may read them."""
@@ -135,20 +152,34 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     def command(self) -> list[str]:
         return ["riskboard", "score", self.name, "--truth", "truth.csv", *self.settings.as_options(), "result.zip"]
 
-    def uncertainty(self) -> str:
-        return (
-            f"Every metric has a 95% interval (by percentiles, unless stated otherwise), and every curve a pointwise "
-            "95% band, from "
-            f"{self.settings.replicates:,} bootstrap resamples of {self.unit}. All entries share the "
+    def all_methods(self) -> dict[str, str]:
+        """The kind's own paragraphs, and those on the study design and the bootstrap."""
+        settings, methods = self.settings, self.methods()
+        if settings.weight_column:
+            methods["Sampling"] = (
+                f"The {self.unit} were sampled from a cohort with unequal chances. Every sum over them carries the "
+                f"weights in the truth’s column “{settings.weight_column}”, so that all metrics and curves describe "
+                "that cohort. A resample keeps each row’s weight. Counts are of rows."
+            )
+        drawn = self.unit
+        if settings.cluster_column:
+            drawn = f"people, each drawn with all the rows that share the truth’s column “{settings.cluster_column}”"
+        methods["Uncertainty"] = (
+            "Every metric has a 95% interval (by percentiles, unless stated otherwise), and every curve a pointwise "
+            f"95% band, from {settings.replicates:,} bootstrap resamples of {drawn}. All entries share the "
             "same resamples, so differences between them are paired."
         )
+        return methods
 
 
 AnyKind = Kind[Any, Any, Any]
 
 
-def load_kind(name: str, values: dict[str, Any]) -> AnyKind:
-    """`values` are the protocol's keys. Those left out have their defaults."""
+def load_kind(name: str, values: dict[str, Any], scoring_version: str = SCORING_VERSION) -> AnyKind:
+    """`values` are the protocol's keys. Those left out have their defaults.
+
+    With an earlier `scoring_version`, it lists only the metrics that reports of that version have.
+    """
     settings = settings_class(name).checked(values)
-    kind: AnyKind = resolve_name(settings.kind_class)(name, settings)
+    kind: AnyKind = resolve_name(settings.kind_class)(name, settings, scoring_version)
     return kind

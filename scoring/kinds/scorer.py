@@ -5,13 +5,16 @@ from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from scoring.arrays import Booleans
 from scoring.estimators.cohort import Cohort
 from scoring.estimators.estimates import Estimates
-from scoring.estimators.sample import Sample
+from scoring.estimators.sample import Clusters, Sample
 from scoring.kinds.settings import KindSettings
 from scoring.predictions import Predictions
+from scoring.reading.wording import counted
+from scoring.refusal import Refusal
 from scoring.reports.metrics import Metric
 from scoring.reports.report import FORMAT, POOLED, SCORING_VERSION, Report, Result, Setting, summarise, trace
 from scoring.truth import Truth
@@ -19,6 +22,8 @@ from scoring.truth import Truth
 AnySettings = TypeVar("AnySettings", bound=KindSettings)
 AnyTruth = TypeVar("AnyTruth", bound=Truth)
 AnyPredictions = TypeVar("AnyPredictions", bound=Predictions)
+
+FEWEST_PEOPLE = 5
 
 
 class FollowUp(NamedTuple):
@@ -32,26 +37,43 @@ class FollowUp(NamedTuple):
 class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     """Keep it: what entries have in common is computed once. It raises a Refusal if the truth cannot be evaluated."""
 
-    def __init__(self, settings: AnySettings, metrics: tuple[Metric, ...], truth: AnyTruth) -> None:
+    def __init__(
+        self, settings: AnySettings, metrics: tuple[Metric, ...], truth: AnyTruth, drawn_with: Booleans | None = None
+    ) -> None:
+        """A person's rows may lie in several subgroups. With all those as `drawn_with`, they share their resamples."""
         self.settings = settings
         self.metrics = metrics
-        self.rows = np.flatnonzero(self.selects(truth))
+        selected = self.selects(truth)
+        self.rows = np.flatnonzero(selected)
         self.truth = truth.take(self.rows)
-        self.sample = Sample(self.truth.ids, settings.replicates, settings.seed or 0)
-        self.cohort = self.make_cohort()
+        clusters = _clusters(truth, selected, selected if drawn_with is None else selected | drawn_with)
+        self.sample = sample = Sample(
+            self.truth.ids, settings.replicates, settings.seed or 0, self.truth.weight, clusters
+        )
+        self.cohort = cohort = self.make_cohort()
         outcome, estimator = self.describe()
+        if settings.weight_column:
+            estimator += f"; sampling weights from “{settings.weight_column}”"
         self.setting = Setting(
             population="The primary analysis",
             outcome=outcome,
             estimator=estimator,
             horizon=None,
             landmark=None,
-            subjects=len(self.sample),
-            cases=int(self.cohort.is_case.sum()),
-            controls=int(self.cohort.is_control.sum()),
-            replicates=self.sample.replicates,
-            seed=self.sample.seed,
+            subjects=len(sample),
+            cases=int(cohort.is_case.sum()),
+            controls=int(cohort.is_control.sum()),
+            replicates=sample.replicates,
+            seed=sample.seed,
         )
+        if clusters:
+            self.setting["people"], self.setting["people_with_outcome"] = sample.people(), sample.people(cohort.is_case)
+            if sample.people() < FEWEST_PEOPLE:
+                raise Refusal(
+                    f"The column “{settings.cluster_column}” has {counted(sample.people(), 'different value')} here, "
+                    f"and resampling needs at least {FEWEST_PEOPLE} people. Check that it is the right column."
+                )
+        self.prepare()
 
     @abstractmethod
     def make_cohort(self) -> Cohort:
@@ -64,6 +86,9 @@ class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     @abstractmethod
     def estimate(self, predictions: AnyPredictions, most_pools: int | None) -> Estimates:
         """For the subjects of `self.truth`. With `most_pools`, each curve also comes pooled, for publishing."""
+
+    def prepare(self) -> None:
+        """Whatever else all entries share. It may add to `self.setting`."""
 
     def selects(self, truth: AnyTruth) -> Booleans:
         return truth.primary
@@ -86,9 +111,17 @@ class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
         curves = {key: trace(x, found.values[key]) for key, x in found.axes.items()}
         if found.pools:
             for key, values in found.pooled.items():
-                pooled = curves[key + POOLED] = trace(found.axes[key], values)
+                pooled = curves[key + POOLED] = trace(found.pooled_axes[key], values)
                 pooled["pools"], pooled["pool_size"] = found.pools.count, found.pools.least
         report = Report(
             format=FORMAT, scoring_version=SCORING_VERSION, setting=self.setting, metrics=metrics, curves=curves
         )
         return Result(report, draws, predictions.notes, self.metrics)
+
+
+def _clusters(truth: Truth, selected: Booleans, drawn: Booleans) -> Clusters | None:
+    """People are numbered in the order of their first rows, so their labels change nothing."""
+    if truth.person is None:
+        return None
+    person, labels = pd.factorize(truth.person[drawn])
+    return Clusters(person[selected[drawn]].astype(np.int64), len(labels))

@@ -1,10 +1,21 @@
 """A challenge's protocol as plain data. Forms, TOML keys and command-line options are all made from its fields."""
 
-from typing import ClassVar, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field
 
 from scoring.schema import Schema
+
+MaxThreshold = Annotated[
+    float | None,
+    Field(
+        gt=0,
+        lt=1,
+        title="Highest risk threshold",
+        description="The decision curve runs from 0 to this: 0.05 is 5%. Leave it empty to suit the observed risk.",
+    ),
+]
+DESIGN = ("weight_column", "cluster_column")
 
 
 class KindSettings(Schema):
@@ -12,13 +23,25 @@ class KindSettings(Schema):
     kind_class: ClassVar[str]  # "module:Class" of the Kind, which is imported only when needed
 
     # Names of fields that are treated specially.
-    asked_with_truth: ClassVar[tuple[str, ...]] = ()  # they say how to read it
+    asked_with_truth: ClassVar[tuple[str, ...]] = ()  # beside the study design, which always is
+    reading: ClassVar[tuple[str, ...]] = DESIGN  # `read_truth` depends on these alone
     not_in_form: ClassVar[tuple[str, ...]] = ()
     descriptive: ClassVar[tuple[str, ...]] = ("rank_by",)  # they change no estimate
     outdating: ClassVar[tuple[str, ...]] = ()  # after a change, an accepted upload may no longer fit
     option_names: ClassVar[dict[str, str]] = {}  # beside --the-field-name
 
     rank_by: str
+    weight_column: str = Field(
+        "",
+        title="Column of sampling weights",
+        description="For a case-cohort or enriched sample: the truth’s column with 1 over each subject’s chance of "
+        "being sampled.",
+    )
+    cluster_column: str = Field(
+        "",
+        title="Column that names the person",
+        description="If a person can have several rows: the truth’s column that tells who. People are then resampled.",
+    )
     replicates: int = Field(1000, ge=0, le=10_000, title="Bootstrap resamples")
     seed: int | None = Field(  # offline, none means 0
         None,

@@ -63,6 +63,12 @@ def snake_case(heading: str) -> str:
     return "" if re.fullmatch(r"unnamed_\d+", key) else key  # pandas' name for an index read back in
 
 
+def heading_key(heading: str) -> str:
+    """What a table calls the column with this heading."""
+    key = snake_case(heading)
+    return SYNONYMS.get(key, key)
+
+
 def read_table(source: InputFile, allowance: CsvLimits, is_header: Callable[[list[str]], bool], form: str) -> Table:
     """The rows below the first one whose headings pass `is_header`. `form` words that test for people."""
     grid = read_rows(source, allowance, lambda row: is_header(_headings(row)))
@@ -86,4 +92,4 @@ def read_table(source: InputFile, allowance: CsvLimits, is_header: Callable[[lis
 
 
 def _headings(row: list[str]) -> list[str]:
-    return [SYNONYMS.get(key, key) for key in map(snake_case, row)]
+    return list(map(heading_key, row))

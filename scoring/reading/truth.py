@@ -10,11 +10,12 @@ import pyarrow.compute as pc
 
 from scoring.arrays import Integers
 from scoring.reading.cells import as_cells, filled, matching, rewritten, word_positions
+from scoring.reading.design import Design, check_people, design_column, read_weights
 from scoring.reading.input_file import InputFile
 from scoring.reading.limits import LARGEST
 from scoring.reading.numbers import MISSING, check_thousands, parse_numbers, read_numbers
 from scoring.reading.subjects import check_repeats
-from scoring.reading.table import Column, Table, read_table
+from scoring.reading.table import Column, Table, heading_key, read_table
 from scoring.reading.template import unguarded
 from scoring.truth import Truth
 
@@ -56,16 +57,23 @@ def read_binary(column: Column) -> Integers:
 
 
 def assemble_truth(
-    truth_class: type[AnyTruth], table: Table, ids: list[Column], outcomes: dict[str, np.ndarray]
+    truth_class: type[AnyTruth], table: Table, ids: list[Column], outcomes: dict[str, np.ndarray], design: Design
 ) -> AnyTruth:
-    """Adds `primary` and the covariates, which are all other named columns, and sorts by id."""
+    """Adds `primary`, the study design and the covariates, which are all other named columns, and sorts by id."""
     frame, order = sorted_ids(table, _subject_names(ids[0]), *ids[1:])
     primary = read_binary(table["primary"]) == 1 if "primary" in table.headings else np.ones(len(table), bool)
     names = table.others(*(column.name for column in ids), *outcomes, "primary")
     covariates = pd.DataFrame({name: _covariate(table[name])[order] for name in names}, frame.index)
+    weight = person = None
+    if design.weight_column:
+        taken = [*(column.name for column in ids), *outcomes, "primary", heading_key(design.cluster_column)]
+        weight = read_weights(design_column(table, design.weight_column, "the sampling weights", taken))[order]
+    if design.cluster_column:
+        people = design_column(table, design.cluster_column, "each row’s person", [*outcomes, "primary"])
+        person = _labels(_without_point_zero(check_people(people)))[order]
     table.faults.refuse_if_any()
     sorted_outcomes = pd.DataFrame({name: values[order] for name, values in outcomes.items()})
-    return truth_class(frame, sorted_outcomes, primary[order], covariates, tuple(table.headings))
+    return truth_class(frame, sorted_outcomes, primary[order], covariates, tuple(table.headings), weight, person)
 
 
 def read_template_ids(table: Table, column: Column, *further_ids: Column) -> pd.DataFrame:
@@ -75,9 +83,19 @@ def read_template_ids(table: Table, column: Column, *further_ids: Column) -> pd.
     return ids
 
 
+def read_id_template(source: InputFile, *headings: str) -> pd.DataFrame:
+    """Of a kind whose subjects have one id. The template must have these further headings."""
+    table = read_truth_table(source, "id", *headings)
+    return read_template_ids(table, table["id"])
+
+
 def _subject_names(column: Column) -> Column:
     """Truth has no list to be matched against, so only what is plainly a spreadsheet's doing is noticed."""
     column.fault("rows of totals", word_positions(column.cells, TOTALS) >= 0, "Keep only the subjects' rows.")
+    return _without_point_zero(column)
+
+
+def _without_point_zero(column: Column) -> Column:
     if pc.all(pc.ends_with(column.cells, ".0")).as_py() and matching(column.cells, r"^(0|[1-9]\d*)\.0$").all():
         return replace(column, cells=pc.utf8_slice_codeunits(column.cells, 0, -2))
     return column
@@ -86,8 +104,12 @@ def _subject_names(column: Column) -> Column:
 def _covariate(column: Column) -> np.ndarray:
     numbers = parse_numbers(column, percent_power=0)
     if (word_positions(column.cells.filter(~np.isfinite(numbers.values)), MISSING) < 0).any():
-        labels = column.cells.dictionary_encode()  # composed, so that both ways to store é are one label
-        composed = [unicodedata.normalize("NFC", label) for label in labels.dictionary.to_pylist()]
-        return np.array(composed, dtype=object).take(np.asarray(labels.indices))
+        return _labels(column)
     check_thousands(column)
     return numbers.values
+
+
+def _labels(column: Column) -> np.ndarray:
+    labels = column.cells.dictionary_encode()  # composed, so that both ways to store é are one label
+    composed = [unicodedata.normalize("NFC", label) for label in labels.dictionary.to_pylist()]
+    return np.array(composed, dtype=object).take(np.asarray(labels.indices))

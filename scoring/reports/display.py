@@ -84,6 +84,12 @@ def show_condition(values: Mapping[str, Any]) -> str:
     return f"over {horizons(values['grid'])}" if len(values.get("grid", ())) > 1 else ""
 
 
+def show_subjects(setting: Mapping[str, Any], unit: str) -> str:
+    """Such as “394 subjects from 197 people”."""
+    people = f" from {setting['people']:,} people" if "people" in setting else ""
+    return f"{setting['subjects']:,} {unit}{people}"
+
+
 def show_grid(values: Mapping[str, Any]) -> str:
     """For a cell of a CSV file."""
     return " ".join(f"{years:g}" for years in values.get("grid", ()))

@@ -33,6 +33,8 @@ class Metric:
     decimals: int = 3
     why_undefined: str = NO_PAIRS
     of_cohort: bool = False  # the same for every entry, so tables give it no column
+    is_main: bool = True  # a leaderboard shows the others on request
+    since: int = 1  # the scoring version that brought it
 
     @property
     def higher_is_better(self) -> bool:

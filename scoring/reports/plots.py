@@ -51,6 +51,15 @@ def roc_plot(*guides: Guide) -> Plot:
     return Plot("roc", "ROC curve", caption, x, y, layers, [chance, *guides], is_square=True)
 
 
+PRECISION_RECALL = Plot(
+    "precision_recall",
+    "Precision and recall",
+    "The share of those flagged who are cases, against the share of cases found. Nearer the top right is better.",
+    Axis("Recall (sensitivity)", is_share=True, view=(-0.01, 1.01)),
+    Axis("Precision", is_share=True, view=(-0.01, 1.01)),
+    [Layer("precision_recall")],
+    is_square=True,
+)
 ANY_OUTPUT = Axis("The algorithm’s output")
 
 

@@ -32,7 +32,7 @@ class Curve(TypedDict):
     reason: NotRequired[str]
     pooled: NotRequired[bool]  # once published: whether it was drawn from pools of subjects
     pools: NotRequired[int]  # how many
-    pool_size: NotRequired[int]  # the fewest subjects that one may hold
+    pool_size: NotRequired[int]  # the fewest people that one may hold
 
 
 class Setting(TypedDict):
@@ -46,9 +46,15 @@ class Setting(TypedDict):
     subjects: int
     cases: int
     controls: NotRequired[int]
+    people: NotRequired[int]  # where one may have several rows
+    people_with_outcome: NotRequired[int]
     max_threshold: NotRequired[float]  # where the decision curve ends
     replicates: int
     seed: int | None  # None where it is secret
+
+
+def independent_cases(setting: Setting) -> int:
+    return setting.get("people_with_outcome", setting["cases"])
 
 
 class Report(TypedDict):

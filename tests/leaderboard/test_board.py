@@ -36,8 +36,8 @@ def test_the_real_gbsg_case_shows_its_published_values(db, empty_caches):
     assert ">0.681<" in page and ">1.017<" in page
 
 
-def test_organisers_get_the_exact_report_and_others_its_published_form(either_kind):
-    cast, frame = either_kind, either_kind.frames["validation"]
+def test_organisers_get_the_exact_report_and_others_its_published_form(each_kind):
+    cast, frame = each_kind, each_kind.frames["validation"]
     key = cast.submit(cast.member, "validation").key
     work()
     report = publishable(frame, cast.protocol("validation"))
@@ -140,8 +140,8 @@ def test_queries_do_not_grow_with_the_rows(cast):
     assert counts[0] == counts[1]
 
 
-def test_every_chart_is_a_valid_figure_and_an_entry_keeps_its_colour(either_kind):
-    cast = either_kind
+def test_every_chart_is_a_valid_figure_and_an_entry_keeps_its_colour(each_kind):
+    cast = each_kind
     for user, noise in ((cast.member, 0), (cast.rival, 2)):
         cast.submit(user, "validation", noise=noise)
     work()

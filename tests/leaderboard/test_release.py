@@ -34,8 +34,8 @@ def corrected(frame):
     return frame.assign(event=frame["event"].where(frame.index >= 30, 1))
 
 
-def test_release_waits_for_the_close_and_for_every_counted_score(either_kind):
-    cast = either_kind
+def test_release_waits_for_the_close_and_for_every_counted_score(each_kind):
+    cast = each_kind
     superseded, counted = cast.submit(cast.member, noise=1), cast.submit(cast.member)
     assert "not closed" in release(cast).json()["errors"][0]
     assert browser_of(cast.organiser).post(cast.api("final", "close/")).json()["phase"] == "closed"
@@ -273,9 +273,9 @@ def test_the_commitment_shows_from_the_opening_and_the_salt_never(cast):
 
 
 @pytest.fixture
-def export(either_kind, tmp_path):
+def export(each_kind, tmp_path):
     """Of a release whose truth lost subjects after the uploads."""
-    cast = either_kind
+    cast = each_kind
     cast.submit(cast.member)
     cast.submit(cast.rival, noise=1)
     add_reference(cast.round(), cast.organiser, "Baseline", cast.result(noise=2))
@@ -295,7 +295,7 @@ def test_verify_passes_and_then_names_each_difference(export):
     assert "all 3 entries" in verify(export, "export.zip").stdout
     leader = Release.objects.get().manifest["entries"][0]
     tampered = [
-        (export / "export/truth.csv", lambda data: data[:-3] + b"x" + data[-2:], "published commitment"),
+        (export / "export/truth.csv", lambda data: data + b"\n", "published commitment"),
         (
             export / f"export/submissions/{leader['submission']}/result.zip",
             lambda data: data[:10] + b"\1" + data[11:],
@@ -312,8 +312,8 @@ def test_verify_passes_and_then_names_each_difference(export):
     assert verify(export).exit_code == 0
 
 
-def test_an_earlier_release_is_verified_with_its_own_export(either_kind, export):
-    cast, client = either_kind, browser_of(either_kind.organiser)
+def test_an_earlier_release_is_verified_with_its_own_export(each_kind, export):
+    cast, client = each_kind, browser_of(each_kind.organiser)
     cast.supply_truth("final", cast.frames["final"][6:], "More consent withdrawn")
     cast.close_and_release("A corrected truth")
     link = cast.page("organise/final/export.zip")

@@ -65,8 +65,8 @@ def test_a_refusal_goes_to_standard_error(options, cause):
     assert (ended.exit_code, ended.stdout) == (1, "") and cause in ended.stderr
 
 
-def test_the_command_on_the_evaluation_page_reproduces_the_site(either_kind, tmp_path):
-    cast = either_kind
+def test_the_command_on_the_evaluation_page_reproduces_the_site(each_kind, tmp_path):
+    cast = each_kind
     if cast.challenge.kind == "risk":
         cast.change_protocol(seed=7, censor_codes=(2,), landmark=0.5, censoring_strata="site", brier_grid=(5,))
     key = cast.submit(cast.member).key
@@ -78,8 +78,8 @@ def test_the_command_on_the_evaluation_page_reproduces_the_site(either_kind, tmp
     assert entry["metrics"] == browser_of(cast.organiser).get(f"/api/v1/submissions/{key}/").json()["metrics"]
 
 
-def test_check_agrees_with_the_site(either_kind, tmp_path):
-    cast = either_kind
+def test_check_agrees_with_the_site(each_kind, tmp_path):
+    cast = each_kind
     (tmp_path / "template.csv").write_bytes(body(browser_of(cast.member).get(cast.page("final/template.csv"))))
     (tmp_path / "result.zip").write_bytes(cast.result().data)
     assert "passes the checks" in run("check result.zip --template template.csv").stdout

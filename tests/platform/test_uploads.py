@@ -22,8 +22,8 @@ def stored_files():
     return {path for path in (settings.DATA_DIR / "files").rglob("*") if path.is_file()}
 
 
-def test_an_upload_with_a_token_gets_a_receipt_and_then_a_score(either_kind):
-    cast, result = either_kind, either_kind.result("validation")
+def test_an_upload_with_a_token_gets_a_receipt_and_then_a_score(each_kind):
+    cast, result = each_kind, each_kind.result("validation")
     client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {issue_token(cast.member, 'test')}"})
     reply = client.post(
         cast.api("validation", "submissions/"), {"result": as_upload(result), "description": as_upload(PDF)}

@@ -39,6 +39,12 @@ def loess(x, y, points, reach_among=None):
     return np.array(fitted)
 
 
+def harrell(time, event, marker):
+    first = event == 1
+    meets = (time > time[first, None]) | ((time == time[first, None]) & ~first)
+    return (meets * (np.sign(marker[first, None] - marker) + 1) / 2).sum() / meets.sum()
+
+
 def metrics(time, event, risk, horizon=5, g=None):
     """`g(t, j)` is subject j's chance of staying uncensored up to t; by default the marginal one."""
     g = g or (lambda at, subjects: uncensored(time, event, at))
@@ -59,6 +65,7 @@ def metrics(time, event, risk, horizon=5, g=None):
     return {
         "tauc": (pairs * credit).sum() / pairs.sum(),
         "uno_c": (ranked * credit).sum() / ranked.sum(),
+        "harrell_c": harrell(time, event, risk),
         "observed_risk": observed,
         "oe_ratio": observed / risk.mean(),
         "brier": brier,

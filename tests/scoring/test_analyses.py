@@ -10,7 +10,7 @@ from scoring.analyses.results import FAILED, Entry, run_analysis
 from scoring.analyses.tidy import tidy_rows
 from scoring.api import detection_round, risk_round
 from scoring.kinds.risk.analysis import RiskAnalysis
-from scoring.kinds.risk.data import RiskPredictions
+from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cohorts import breasts, calibrated, cohort, predictions_of, truth_of, with_horizons
@@ -66,7 +66,7 @@ def test_other_subjects_and_horizons(declared, by_hand, protocol):
 def test_other_cancers_compete(declared, is_outcome):
     expected = score(FRAME.assign(event=np.where(is_outcome, 1, 2 * (FRAME["event"] > 0)))).report
     report = run(**declared)["groups"][0]["entries"][0]["report"]
-    assert report["metrics"] == {key: expected["metrics"][key] for key in ("tauc", "uno_c")}
+    assert report["metrics"] == {key: expected["metrics"][key] for key in ("tauc", "uno_c", "harrell_c")}
     assert report["curves"]["roc"] == expected["curves"]["roc"]
 
 
@@ -210,7 +210,7 @@ def test_without_both_risks_a_landmark_gives_discrimination_from_the_nearest():
         landmark=0.5,
         horizon=4.5,
     )
-    assert found["a"] == {key: expected.report["metrics"][key] for key in ("tauc", "uno_c")}
+    assert found["a"] == {key: expected.report["metrics"][key] for key in ("tauc", "uno_c", "harrell_c")}
     assert "oe_ratio" in found["full"] and not result["left_out"]
     assert "Differences between groups" in analysis_section(risk_kind(), result, ["a", "full"])
 

@@ -81,7 +81,7 @@ def test_one_step_in_a_resample_is_near_a_full_refit():
     frame = dependent(n)[0].round({"time": 2})
     draws = score(frame, censoring_covariates=("age",)).draws["brier"]
     for resample in (1, 2):
-        rows = frame.loc[frame.index.repeat(Sample(range(n), 63, 0).block(0).counts[:, resample])].assign(
+        rows = frame.loc[frame.index.repeat(Sample(range(n), 63, 0).block(0).counts.drawn[:, resample])].assign(
             id=np.arange(n)
         )
         refit = estimates(score(rows, 0, censoring_covariates=("age",)))["brier"]

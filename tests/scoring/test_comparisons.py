@@ -2,20 +2,19 @@ import numpy as np
 import pytest
 
 from scoring.api import compare
-from scoring.kinds.risk.files import read_truth
 from scoring.overlap import shared_subjects
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from scoring.reports.comparison import difference
 from scoring.reports.ranking import rank, stability
 from tests.cohorts import blurred, cohort, truth_of
-from tests.kinds import METRICS
+from tests.kinds import METRICS, RISK
 from tests.scoring.helpers import estimates, score
 
 
 def test_an_entry_against_itself_is_exactly_zero():
     gaps = compare(score(cohort()), score(cohort()))
-    assert [gap["metric"] for gap in gaps] == ["tauc", "uno_c", "oe_ratio", "calibration_slope", "brier"]
+    assert [gap["metric"] for gap in gaps] == ["tauc", "uno_c", "harrell_c", "oe_ratio", "calibration_slope", "brier"]
     assert {(gap["estimate"], gap["lower"], gap["upper"], gap["p"]) for gap in gaps} == {(0, 0, 0, 1)}
 
 
@@ -91,7 +90,7 @@ def test_equals_are_seldom_told_from_the_leader(key, centre):
 
 def test_shared_subjects_are_told_from_shared_numbering():
     def truth(frame):
-        return read_truth(InputFile.from_frame(truth_of(frame), "truth"))
+        return RISK.read_truth(InputFile.from_frame(truth_of(frame), "truth"))
 
     first, other = cohort(3000, decimals=3), cohort(3000, seed=1, decimals=3)
     assert shared_subjects(truth(first), truth(other)) == 0

@@ -116,7 +116,7 @@ def test_a_score_on_any_scale_gets_discrimination_only(scale):
     result = risk_round(truth_of(FRAME), replicates=63).score(
         FRAME[["id"]].assign(score=FRAME["risk"] * abs(scale) + scale)
     )
-    assert estimates(result) == estimates(score(FRAME), ["tauc", "uno_c"])
+    assert estimates(result) == estimates(score(FRAME), ["tauc", "uno_c", "harrell_c"])
     assert None not in result.report["curves"]["density_cases"]["y"]
 
 

@@ -27,7 +27,7 @@ def test_metrics_equal_their_definitions(frame):
 @given(cohorts())
 def test_a_monotone_transform_leaves_discrimination_alone(frame):
     plain, squared = score(frame), score(frame.assign(risk=frame["risk"] ** 2))
-    for key in ("tauc", "uno_c"):
+    for key in ("tauc", "uno_c", "harrell_c"):
         assert np.array_equal(plain.draws[key], squared.draws[key])
 
 

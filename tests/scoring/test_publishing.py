@@ -116,7 +116,8 @@ DAYS = {"time_unit": "days"}
 )
 def test_the_demos_published_curves_lie_inside_their_exact_bands(example, protocol, most_pools):
     """Where no case or no control is near a point, its exact band shrinks to nothing, and to stay inside it would
-    give that away. Such a point may be out by a fortieth of the chart's height.
+    give that away. Such a point may be out by a fortieth of the chart's height. A precision of exactly 1 says that
+    nobody up there is a control, which the published curve must not repeat at all.
     """
     example = example()
     inside = []
@@ -128,6 +129,8 @@ def test_the_demos_published_curves_lie_inside_their_exact_bands(example, protoc
             beyond = np.maximum(curves[key + POOLED]["y"] - upper, lower - curves[key + POOLED]["y"])
             if key == "roc":  # both curves start at the origin; the exact one lists the top of its first step
                 beyond[0] = 0
+            if key == "precision_recall":
+                beyond[y == 1] = 0
             assert beyond.max() <= np.abs(y).max() / 40, key
             inside += list(beyond[upper - lower > np.abs(y).max() / 10] <= np.abs(y).max() / 200)
     assert all(inside) and len(inside) > 300

@@ -13,7 +13,9 @@ from tests.needs import reference
 from tests.scoring.helpers import estimates, score
 
 
-@pytest.mark.parametrize("case", ["gbsg", "recurrence", "screening", "detection"])
+@pytest.mark.parametrize(
+    "case", ["gbsg", "recurrence", "screening", "detection", "case_cohort", "two_eyes", "prognosis", "binary"]
+)
 def test_agrees_with_r(case):
     command = shlex.join([sys.executable, "-m", "riskboard.cli"])
     ended = subprocess.run(

@@ -5,7 +5,7 @@ from scoring.api import detection_round
 from scoring.estimators import cohort as cohort_module
 from scoring.estimators import sample
 from scoring.estimators.sample import BLOCK, Sample
-from scoring.kinds.risk.estimates import measure_risk
+from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.reading.input_file import InputFile
 from scoring.reports.report import summarise
 from tests.cohorts import breasts, cohort, predictions_of, truth_of, with_horizons
@@ -15,7 +15,7 @@ from tests.scoring.helpers import estimates, score
 
 
 def written_out(frame, resample):
-    counts = Sample(range(len(frame)), 100, 0).block(resample // BLOCK).counts[:, resample % BLOCK]
+    counts = Sample(range(len(frame)), 100, 0).block(resample // BLOCK).counts.drawn[:, resample % BLOCK]
     return frame.loc[frame.index.repeat(counts)].reset_index(drop=True)
 
 
@@ -38,7 +38,7 @@ def test_a_resample_of_the_curves_equals_the_definitions_on_its_rows():
     frame, resample = cohort(120), 7
     protocol = risk_kind(replicates=10, max_threshold=0.5)
     scorer = protocol.prepare(protocol.read_truth(InputFile.from_frame(truth_of(frame), "truth")))
-    found = measure_risk(scorer.cohort, frame["risk"].to_numpy(), 0.5, None)
+    found = scorer.estimate(RiskPredictions({5.0: frame["risk"].to_numpy()}), None)
     values, axes = found.values, found.axes
     rows = written_out(frame, resample)
     time, event, risk = (rows[name].to_numpy() for name in ("time", "event", "risk"))
@@ -82,7 +82,7 @@ def test_the_seed_moves_the_intervals_and_not_the_estimates():
 
 
 def test_counts_are_multinomial():
-    counts = np.hstack([Sample(range(50), 2000, 3).block(block).counts for block in range(1, 31)]).astype(float)
+    counts = np.hstack([Sample(range(50), 2000, 3).block(block).counts.drawn for block in range(1, 31)]).astype(float)
     assert (counts.sum(axis=0) == 50).all()
     assert np.abs(counts.mean(axis=1) - 1).max() < 0.1
     assert counts.var() == pytest.approx(1 - 1 / 50, abs=0.02)
@@ -90,7 +90,7 @@ def test_counts_are_multinomial():
 
 def test_the_random_stream_is_that_of_scoring_version_1():
     """A change here would change every interval, and so needs a new scoring version."""
-    assert Sample(range(8), 2, 0).block(0).counts[:, :3].T.tolist() == [
+    assert Sample(range(8), 2, 0).block(0).counts.drawn[:, :3].T.tolist() == [
         [1, 1, 1, 1, 1, 1, 1, 1],
         [1, 1, 2, 2, 1, 0, 0, 1],
         [1, 0, 1, 2, 2, 0, 2, 0],

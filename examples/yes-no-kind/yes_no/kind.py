@@ -14,7 +14,7 @@ from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.subjects import find_names, index_order
 from scoring.reading.table import read_table
 from scoring.reading.template import blank_csv
-from scoring.reading.truth import assemble_truth, read_binary, read_template_ids, read_truth_table
+from scoring.reading.truth import assemble_truth, read_binary, read_id_template, read_truth_table
 from scoring.reports.plots import Plot, density_plot, roc_plot
 from scoring.reports.report import Curve
 from scoring.truth import Truth
@@ -32,14 +32,13 @@ class YesNo(Kind[YesNoSettings, Truth, Scores]):
 
     def read_truth(self, file: InputFile) -> Truth:
         table = read_truth_table(file, "id", "outcome")
-        return assemble_truth(Truth, table, [table["id"]], {"outcome": read_binary(table["outcome"])})
+        return assemble_truth(Truth, table, [table["id"]], {"outcome": read_binary(table["outcome"])}, self.settings)
 
     def write_template(self, ids: pd.DataFrame, analyses: Sequence[Analysis] = ()) -> bytes:
         return blank_csv(ids, ["probability"])
 
     def read_template(self, file: InputFile) -> pd.DataFrame:
-        table = read_truth_table(file, "id", "probability")
-        return read_template_ids(table, table["id"])
+        return read_id_template(file, "probability")
 
     def read_predictions(self, file: InputFile, index: SubjectIndex) -> Scores:
         inner = Archive(file, self.prediction_file, index.allowance).required()
@@ -54,7 +53,7 @@ class YesNo(Kind[YesNoSettings, Truth, Scores]):
         return [roc_plot(), density_plot()]
 
     def methods(self) -> dict[str, str]:
-        return {"Outcome": f"A case is a subject with {self.settings.outcome}.", "Uncertainty": self.uncertainty()}
+        return {"Outcome": f"A case is a subject with {self.settings.outcome}."}
 
     def instructions(self) -> list[str]:
         return ["`result.zip` holds `probability.csv`: the template, with a probability from 0 to 1 in each row."]

@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from scoring.arrays import Floats
 from scoring.estimators.cohort import Block, Cohort
 from scoring.estimators.discrimination import measure_discrimination
 from scoring.estimators.estimates import Estimates
-from scoring.estimators.ordering import Ordering
-from scoring.estimators.roc import Roc
+from scoring.estimators.roc import RocCurve
 from scoring.estimators.sample import Counts, Values
 from scoring.estimators.sums import dot
 from scoring.kinds.scorer import Scorer
@@ -36,10 +34,10 @@ class YesNoScorer(Scorer[YesNoSettings, Truth, Scores]):
     def estimate(self, predictions: Scores, most_pools: int | None) -> Estimates:
         of_cases, of_controls = predictions.score * self.cohort.is_case, predictions.score * self.cohort.is_control
 
-        def metrics(block: Block, arranged: Counts, roc: Roc, area: Floats) -> Values:
-            """Tjur (2009). Each column of `block.counts` is a resample: how often each subject was drawn."""
+        def metrics(block: Block, arranged: Counts, roc: RocCurve) -> Values:
+            """Tjur (2009). `dot` sums over each resample's subjects, with their sampling weights if they have any."""
             with np.errstate(invalid="ignore"):  # a resample without cases has no value
                 gap = dot(block.counts, of_cases) / block.cases - dot(block.counts, of_controls) / block.controls
-            return {"separation": gap, "auc": area}
+            return {"separation": gap, "auc": roc.area}
 
-        return measure_discrimination(self.cohort, Ordering(predictions.score), (0, 1), most_pools, metrics)
+        return measure_discrimination(self.cohort, self.cohort.ordering(predictions.score), (0, 1), most_pools, metrics)

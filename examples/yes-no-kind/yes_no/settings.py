@@ -8,7 +8,7 @@ from scoring.kinds.settings import KindSettings
 class YesNoSettings(KindSettings):
     """Score probabilities of a yes-or-no outcome."""
 
-    summary = "Yes or no: the probability of an outcome that is known for everyone"
+    summary = "Separation: how far apart the probabilities of cases and controls lie"
     kind_class = "yes_no.kind:YesNo"
 
     rank_by: str = Field("separation", title="Official ranking")

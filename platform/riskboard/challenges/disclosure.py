@@ -19,7 +19,7 @@ def part_with_outcomes(contents: Contents, kind: AnyKind, truth: Truth) -> str |
     """The name of a table in a file that holds this truth's outcomes, however it was saved or packed."""
     for table in contents:
         with suppress(Refusal):
-            if shared_subjects(kind.read_truth(table), truth):
+            if shared_subjects(kind.without_design().read_truth(table), truth):
                 return table.name
     return None
 
@@ -35,7 +35,7 @@ def check_downloads(round: Round, truth: Truth) -> None:
 
 
 def probing_warning(kind: AnyKind, file: TruthFile, uploads: int) -> str:
-    setting = kind.with_settings(replicates=0).prepare(truths.load(file)).setting
+    setting = kind.with_settings(replicates=0).prepare(truths.load(file, kind)).setting
     total = setting["subjects"]
     learnable = learnable_outcomes(total, setting["cases"], setting["controls"], uploads)
     how_many = f"all {total:,}" if learnable == total else f"about {learnable:,} of the {total:,}"
@@ -43,7 +43,7 @@ def probing_warning(kind: AnyKind, file: TruthFile, uploads: int) -> str:
 
 
 def columns_warning(file: TruthFile) -> str:
-    headings = truths.load(file).headings
+    headings = truths.load(file, file.round.challenge.get_kind().without_design()).headings
     unnamed = [counted(headings.count(""), "column") + " without a heading"] if "" in headings else []
     return f"Anyone can download the whole file, with these columns: {', '.join([*filter(None, headings), *unnamed])}."
 

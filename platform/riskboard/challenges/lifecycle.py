@@ -105,7 +105,8 @@ def offer_download(
         download.file_name, data = file
         if final := challenge.rounds.get(name=FINAL).truth:
             contents = Contents(InputFile(*file))
-            if part := part_with_outcomes(contents, challenge.get_kind(), truths.load(final)):
+            kind = challenge.get_kind()
+            if part := part_with_outcomes(contents, kind, truths.load(final, kind)):
                 raise Refusal(f"{quoted(part)} holds the final round’s outcomes, which participants must never get.")
             unopened = contents.unopened
         download.file = storage.store("downloads", data)
@@ -118,7 +119,7 @@ def declare_analysis(challenge: Challenge, by: User | None, analysis: Analysis) 
     kind, truth = challenge.get_kind(), challenge.rounds.get(name=FINAL).truth
     kind.with_settings(**analysis.settings(kind.settings))
     if truth:
-        analysis.groups(kind.settings, truths.load(truth))
+        analysis.groups(kind.settings, truths.load(truth, kind))
     save_content(
         DeclaredAnalysis(challenge=challenge, settings=analysis.model_dump(mode="json", exclude_defaults=True)),
         by,

@@ -1,5 +1,6 @@
 """Truth files: taking them in, and opening them again."""
 
+import json
 import secrets
 from functools import lru_cache, partial
 
@@ -12,17 +13,18 @@ from riskboard.accounts.models import User
 from riskboard.challenges.audit import as_organiser, log_change
 from riskboard.challenges.models import Round, TruthFile
 from riskboard.support import storage
-from scoring.kinds.base import load_kind
+from scoring.kinds.base import AnyKind, load_kind
 from scoring.reading.input_file import InputFile
 from scoring.reading.limits import upload_bytes
 from scoring.reading.subject_index import SubjectIndex
+from scoring.refusal import Refusal
 from scoring.reports.manifest import commitment, sha256
 from scoring.truth import Truth
 
 
 def stage_truth(round: Round, by: User | None, source: InputFile) -> TruthFile:
-    """Reads and stores the file. It counts for nothing until it is confirmed."""
-    kind, salt = round.challenge.get_kind(), secrets.token_hex(32)
+    """Reads and stores the file. It counts for nothing until it is confirmed, with its study design."""
+    kind, salt = round.challenge.get_kind().without_design(), secrets.token_hex(32)
     truth = kind.read_truth(source)
     kind.event_codes(truth)
     staged = TruthFile(
@@ -50,21 +52,23 @@ def _digest(frame: pd.DataFrame) -> str:
     return sha256(digest.to_numpy().tobytes())
 
 
-def load(file: TruthFile) -> Truth:
-    return _load(file.round.challenge.kind, file.file)
+def load(file: TruthFile, kind: AnyKind) -> Truth:
+    """As the kind's settings read it. That can refuse a file which other settings accept."""
+    reading = kind.settings.model_dump_json(include=set(kind.settings.reading))
+    return _load(kind.name, reading, file.file)
 
 
 @lru_cache(maxsize=2)
-def _load(kind: str, name: str) -> Truth:
-    truth: Truth = load_kind(kind, {}).read_truth(InputFile("truth.csv", storage.fetch(name)))
+def _load(kind: str, reading: str, name: str) -> Truth:
+    truth: Truth = load_kind(kind, json.loads(reading)).read_truth(InputFile("truth.csv", storage.fetch(name)))
     return truth
 
 
-def have_same_outcomes(first: TruthFile, second: TruthFile) -> bool:
+def have_same_outcomes(first: TruthFile, second: TruthFile, kind: AnyKind) -> bool:
     """A stored file that is lost equals no other, so that uploading the truth again repairs the round."""
     try:
-        return load(first).has_outcomes_of(load(second))
-    except (FileNotFoundError, storage.Damaged):
+        return load(first, kind).has_outcomes_of(load(second, kind))
+    except (FileNotFoundError, storage.Damaged, Refusal):
         return False
 
 

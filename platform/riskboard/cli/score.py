@@ -26,7 +26,7 @@ def entry_names(files: list[Path]) -> list[str]:
 
 def score(kind: "AnyKind", truth: Path, files: list[Path], as_json: bool, html: Path | None) -> None:
     from scoring.api import PreparedRound, compare
-    from scoring.reports.display import percent, show_metrics
+    from scoring.reports.display import percent, show_metrics, show_subjects
 
     prepared, read = PreparedRound(kind, truth), []
     for warning in kind.warnings(prepared.truth):
@@ -52,7 +52,7 @@ def score(kind: "AnyKind", truth: Path, files: list[Path], as_json: bool, html: 
         typer.echo(json.dumps({"entries": listed, "comparisons": comparisons}, allow_nan=False))
         return
     setting = reports[0][1]["setting"]
-    typer.echo(f"{setting['subjects']:,} {kind.unit}, {setting['cases']:,} with {setting['outcome']}.")
+    typer.echo(f"{show_subjects(setting, kind.unit)}, {setting['cases']:,} with {setting['outcome']}.")
     reach = f" The decision curve runs to {percent(setting['max_threshold'])}." if "max_threshold" in setting else ""
     typer.echo(f"{setting['estimator']}.{reach}\n")
     for name, result in entries:

@@ -1,4 +1,4 @@
-"""Fills a site with the examples, through the verbs that its pages use."""
+"""Fills a site with the examples, through the functions that its pages use."""
 
 import json
 import secrets

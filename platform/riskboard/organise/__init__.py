@@ -1,1 +1,1 @@
-"""Every page for organisers, and loading a challenge from TOML. The verbs that they call are in the apps below."""
+"""Every page for organisers, and loading a challenge from TOML. The functions that they call are in the apps below."""

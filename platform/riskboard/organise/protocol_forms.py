@@ -10,12 +10,30 @@ from pydantic.fields import FieldInfo
 
 from riskboard.support.forms import reason_field, require_confirmation
 from scoring.kinds.base import AnyKind
+from scoring.kinds.settings import DESIGN
+from scoring.reading.table import heading_key
 from scoring.reading.wording import counted
 from scoring.schema import Schema
 from scoring.truth import Truth
 
 ROLES = [("outcome", "The outcome"), ("competing", "A competing event"), ("censoring", "Censoring")]
 WHY = "Public, and needed if this changes a round that has opened."
+
+DESIGN_QUESTIONS = {
+    "weight_column": (
+        "How was the cohort sampled?",
+        "Everyone, or a simple random sample",
+        "With unequal chances: weights in “{}”",
+        "A case-cohort or enriched sample needs a column with 1 over each subject’s chance of being sampled. Without "
+        "it, risks look too low.",
+    ),
+    "cluster_column": (
+        "Can a person have several rows?",
+        "No, or count each row by itself",
+        "Yes: “{}” names the person",
+        "Such as several exams, or two breasts. People are then resampled. Otherwise intervals come out too narrow.",
+    ),
+}
 
 
 class ListField(forms.CharField):
@@ -89,12 +107,13 @@ class ProtocolForm(SchemaForm):
 
 
 class ConfirmTruthForm(ProtocolForm):
-    """How to read a truth file: its unit of time, and what each event code means."""
+    """How to read a truth file: its unit of time, what each event code means, and the study's design."""
 
     accepts_probing = forms.BooleanField(label="Keep this truth private all the same", required=False)
 
     def __init__(self, *args: Any, kind: AnyKind, truth: Truth, **kwargs: Any) -> None:
-        super().__init__(*args, kind=kind, names=list(kind.settings.asked_with_truth), **kwargs)
+        super().__init__(*args, kind=kind, names=[*kind.settings.asked_with_truth, *DESIGN], **kwargs)
+        self._ask_design(truth)
         self.codes = kind.event_codes(truth)
         self.has_unclear_codes = any(not each.role for each in self.codes)
         roles = [("", "Choose…"), *ROLES] if self.has_unclear_codes else ROLES
@@ -104,6 +123,19 @@ class ConfirmTruthForm(ProtocolForm):
             self.fields[f"role_{code}"] = forms.ChoiceField(label=f"Code {code} counts as", choices=roles, initial=role)
         for name in ("accepts_probing", *(f"name_{each.code}" for each in self.codes)):
             self.fields[name].widget.attrs["required"] = True  # to confirm; see is_complete
+
+    def _ask_design(self, truth: Truth) -> None:
+        """Nothing is proposed: a heading does not tell what a column holds."""
+        people = [*truth.ids.columns[:-1], *truth.covariates]  # a part of an id, such as the exam, may be the person
+        for name, columns in zip(DESIGN, (list(truth.covariates), people), strict=True):
+            question, plain, by_column, help_text = DESIGN_QUESTIONS[name]
+            stated = self.initial[name]
+            columns = [stated if heading_key(stated) == each else each for each in columns]  # as the protocol spells it
+            choices = [
+                ("", plain),
+                *((each, by_column.format(each)) for each in dict.fromkeys([*columns, stated]) if each),
+            ]
+            self.fields[name] = forms.ChoiceField(label=question, choices=choices, required=False, help_text=help_text)
 
     def rows(self) -> list[tuple[forms.BoundField, forms.BoundField]]:
         return [(self[f"name_{each.code}"], self[f"role_{each.code}"]) for each in self.codes]
@@ -118,7 +150,10 @@ class ConfirmTruthForm(ProtocolForm):
         return not self.errors
 
     def settings(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.names]
+        return [self[name] for name in self.names if name not in DESIGN]
+
+    def design(self) -> list[forms.BoundField]:
+        return [self[name] for name in DESIGN]
 
     @cached_property
     def _is_stated(self) -> bool:

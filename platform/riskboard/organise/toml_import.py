@@ -1,4 +1,4 @@
-"""A whole challenge from a TOML file, through the same verbs as the organisers' pages."""
+"""A whole challenge from a TOML file, through the same functions as the organisers' pages."""
 
 from collections.abc import Callable
 from datetime import datetime

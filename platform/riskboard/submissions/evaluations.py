@@ -63,7 +63,8 @@ def predictions_of(submission: Submission, version: RoundVersion) -> Predictions
 @lru_cache(maxsize=2)
 def _scorer(version: RoundVersion, truth_file: str) -> Scorer[Any, Any, Any]:
     # The file's name is in the key because a restored database gives out the same ids again.
-    return version.get_seeded_kind().prepare(truths.load(version.truth))
+    kind = version.get_seeded_kind()
+    return kind.prepare(truths.load(version.truth, kind))
 
 
 def _evaluate(evaluation: Evaluation) -> None:
@@ -71,7 +72,9 @@ def _evaluate(evaluation: Evaluation) -> None:
     try:
         predictions = predictions_of(evaluation.submission, version)
         if version.get_kind().track(predictions) != PRIMARY_TRACK:
-            raise Incompatible("The horizon has changed since this upload, which has no risks for the new one.")
+            raise Incompatible(
+                "The protocol has changed since this upload, which lacks the predictions that it now ranks."
+            )
     except Incompatible as refusal:
         _conclude(evaluation, Job.State.UNFIT, problem=str(refusal))
         return

@@ -16,7 +16,7 @@ from riskboard.support.errors import Conflict
 from scoring.alignment import new_subjects
 from scoring.kinds.base import AnyKind
 from scoring.kinds.settings import KindSettings
-from scoring.overlap import shared_subjects
+from scoring.overlap import shared_people, shared_subjects
 from scoring.predictions import PRIMARY_TRACK
 from scoring.reading.table import snake_case
 from scoring.refusal import Refusal
@@ -73,29 +73,41 @@ def check_update(challenge: Challenge, kind: AnyKind, staged: TruthFile | None) 
     files |= {staged.round_id: staged} if staged else {}
     for file in files.values():
         try:
-            kind.prepare(truths.load(file))
+            kind.prepare(truths.load(file, kind))
         except Refusal as refusal:
             raise Refusal(*(f"{str(file.round).capitalize()}: {cause}" for cause in refusal.causes)) from None
     if staged:
-        _check_subjects(staged)
+        _check_subjects(staged, kind)
+    _check_people(list(files.values()), kind)
     return files
 
 
-def _check_subjects(staged: TruthFile) -> None:
-    round, other, truth = staged.round, staged.round.sibling(), truths.load(staged)
-    if round.is_released and round.truth and new_subjects(truths.load(round.truth).ids, truth.ids):
+def _check_subjects(staged: TruthFile, kind: AnyKind) -> None:
+    plain = kind.without_design()  # an earlier file need not have its columns
+    round, other, truth = staged.round, staged.round.sibling(), truths.load(staged, kind)
+    if round.is_released and round.truth and new_subjects(truths.subject_index(kind.name, round.truth).ids, truth.ids):
         raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
     if round.is_final:
         check_downloads(round, truth)
     # An earlier validation truth may have been probed just as the present one.
     scored_on = other.versions.filter(evaluations__submission__team__isnull=False).values("truth")
     for file in other.truth_files.filter(Q(pk=other.truth_id) | Q(pk__in=scored_on)):
-        if shared := shared_subjects(truth, truths.load(file)):
+        if shared := shared_subjects(truth, truths.load(file, plain)):
             raise Refusal(
                 f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes "
                 "can be inferred from scores, so the final round needs other subjects. If these are other people, "
                 "give them other ids. If the two truths were swapped, remove the other round’s first."
             )
+
+
+def _check_people(files: list[TruthFile], kind: AnyKind) -> None:
+    """Naming the column of people can show an overlap in truths that passed before."""
+    if len(files) == 2 and (shared := shared_people(*(truths.load(file, kind) for file in files))):
+        raise Refusal(
+            f"The two rounds share people: {shared:,} values of “{kind.settings.cluster_column}” are in both. "
+            "Validation outcomes can be inferred from scores, so all of a person’s rows belong in one round. If these "
+            "are other people, give them other labels."
+        )
 
 
 def changes_to(round: Round, kind: AnyKind, truth: TruthFile) -> list[str]:
@@ -119,7 +131,7 @@ def _is_new_truth(round: Round, kind: AnyKind, truth: TruthFile) -> bool:
     scored_on, used = round.version.truth, map(snake_case, kind.settings.truth_columns)
     if not round.has_opened or any(truth.digests.get(name) != scored_on.digests.get(name) for name in used):
         return True
-    return not truths.have_same_outcomes(truth, scored_on)
+    return not truths.have_same_outcomes(truth, scored_on, kind)
 
 
 def adopt_scoring_version() -> None:

@@ -5,12 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from scoring.arrays import Booleans, Floats, Integers
+from scoring.arrays import Floats, Integers
 from scoring.kinds.detection.positional import read_positional, read_sides
+from scoring.kinds.yes_or_no import YesOrNoTruth
 from scoring.predictions import Scores
 from scoring.reading import receipt
 from scoring.reading.archive import Archive
 from scoring.reading.cells import as_cells, rewritten, word_positions
+from scoring.reading.design import Design
 from scoring.reading.input_file import InputFile
 from scoring.reading.numbers import read_numbers
 from scoring.reading.subject_index import SubjectIndex
@@ -20,24 +22,16 @@ from scoring.reading.template import blank_csv
 from scoring.reading.truth import assemble_truth, read_binary, read_template_ids, read_truth_table
 from scoring.reading.wording import counted
 from scoring.refusal import Refusal
-from scoring.truth import Truth
 
 BREASTS = "breast.csv"
 FINDINGS = "finding.csv"
 
 
-class DetectionTruth(Truth):
+def read_truth(source: InputFile, design: Design) -> YesOrNoTruth:
     """Each breast is a subject. Its ids are the exam and the laterality."""
-
-    @property
-    def has_cancer(self) -> Booleans:
-        return np.asarray(self.outcomes["cancer"] == 1)
-
-
-def read_truth(source: InputFile) -> DetectionTruth:
     table = read_truth_table(source, "exam", "laterality", "cancer")
     ids = [table["exam"], _laterality(table)]
-    return assemble_truth(DetectionTruth, table, ids, {"cancer": read_binary(table["cancer"])})
+    return assemble_truth(YesOrNoTruth, table, ids, {"cancer": read_binary(table["cancer"])}, design)
 
 
 def read_predictions(source: InputFile, index: SubjectIndex) -> Scores:

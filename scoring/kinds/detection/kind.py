@@ -2,37 +2,32 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
-from scoring.arrays import Booleans
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.base import Kind
 from scoring.kinds.detection import files
-from scoring.kinds.detection.files import DetectionTruth
 from scoring.kinds.detection.scorer import METRICS, DetectionScorer
 from scoring.kinds.detection.settings import DetectionSettings
+from scoring.kinds.text import AVERAGE_PRECISION_METHOD
+from scoring.kinds.yes_or_no import YesOrNoAnalysis, YesOrNoTruth
 from scoring.predictions import Scores
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reports.display import percent
-from scoring.reports.plots import Guide, Plot, density_plot, roc_plot
+from scoring.reports.plots import PRECISION_RECALL, Guide, Plot, density_plot, roc_plot
 from scoring.reports.report import Curve
 
 
-class DetectionAnalysis(Analysis):
-    def split_by_event(self, primary: DetectionSettings, truth: DetectionTruth) -> tuple[Booleans, Booleans]:
-        return truth.has_cancer, ~truth.has_cancer
-
-
-class Detection(Kind[DetectionSettings, DetectionTruth, Scores]):
+class Detection(Kind[DetectionSettings, YesOrNoTruth, Scores]):
     all_metrics = METRICS
     tradeoff = ("auc", "specificity")
     unit = "breasts"
     prediction_file = files.BREASTS
     truth_format = "A CSV file with the columns exam, laterality (l or r) and cancer (0 or 1), then any covariates."
     scorer_class = DetectionScorer
-    analysis_class = DetectionAnalysis
+    analysis_class = YesOrNoAnalysis
 
-    def read_truth(self, file: InputFile) -> DetectionTruth:
-        return files.read_truth(file)
+    def read_truth(self, file: InputFile) -> YesOrNoTruth:
+        return files.read_truth(file, self.settings)
 
     def write_template(self, ids: pd.DataFrame, analyses: Sequence[Analysis] = ()) -> bytes:
         return files.write_template(ids)
@@ -48,17 +43,18 @@ class Detection(Kind[DetectionSettings, DetectionTruth, Scores]):
         guides = [Guide("Radiologists’ sensitivity", [0, 1], [sensitivity] * 2, is_dashed=True)]
         if specificity is not None:
             guides.append(Guide("Radiologists", [1 - specificity], [sensitivity]))
-        return [roc_plot(*guides), density_plot()]
+        return [roc_plot(*guides), PRECISION_RECALL, density_plot()]
 
     def methods(self) -> dict[str, str]:
+        independent = "" if self.settings.cluster_column else ", and counts as one independent subject"
         return {
-            "Outcome": "Each breast has cancer or does not, and counts as one independent subject.",
+            "Outcome": f"Each breast has cancer or does not{independent}.",
             "Metrics": (
                 "AUC is the area under the empirical ROC curve, with tied likelihoods counting one half. "
                 "Specificity is the highest on that curve, linear across ties, at the radiologists’ correct "
-                f"recall rate: a sensitivity of {percent(self.settings.sensitivity)}. The score is 100 times their sum."
+                f"recall rate: a sensitivity of {percent(self.settings.sensitivity)}. The score is 100 times their "
+                "sum. " + AVERAGE_PRECISION_METHOD
             ),
-            "Uncertainty": self.uncertainty(),
         }
 
     def instructions(self) -> list[str]:

@@ -1,15 +1,16 @@
 """The metrics of a detection, and their estimates."""
 
-from scoring.arrays import Floats
+import numpy as np
+
 from scoring.estimators.cohort import Block, Cohort
-from scoring.estimators.discrimination import measure_discrimination
+from scoring.estimators.discrimination import RECALLS, measure_discrimination
 from scoring.estimators.estimates import Conditions, Estimates
-from scoring.estimators.ordering import Ordering
-from scoring.estimators.roc import Roc
+from scoring.estimators.roc import RocCurve
 from scoring.estimators.sample import Counts, Values
-from scoring.kinds.detection.files import DetectionTruth
 from scoring.kinds.detection.settings import DetectionSettings
+from scoring.kinds.metrics import AVERAGE_PRECISION
 from scoring.kinds.scorer import Scorer
+from scoring.kinds.yes_or_no import YesOrNoTruth
 from scoring.predictions import Scores
 from scoring.refusal import Refusal
 from scoring.reports.metrics import DISCRIMINATION, OVERALL, Best, Metric
@@ -34,12 +35,13 @@ METRICS = (
         "radiologists recall.",
         Best.HIGHEST,
     ),
+    AVERAGE_PRECISION,
 )
 
 
-class DetectionScorer(Scorer[DetectionSettings, DetectionTruth, Scores]):
+class DetectionScorer(Scorer[DetectionSettings, YesOrNoTruth, Scores]):
     def make_cohort(self) -> Cohort:
-        has_cancer = self.truth.has_cancer
+        has_cancer = self.truth.is_case
         classes = (("with", has_cancer), ("without", ~has_cancer))
         if causes := [f"There is no breast {word} cancer." for word, members in classes if not members.any()]:
             raise Refusal(*causes)
@@ -50,11 +52,18 @@ class DetectionScorer(Scorer[DetectionSettings, DetectionTruth, Scores]):
 
     def estimate(self, predictions: Scores, most_pools: int | None) -> Estimates:
         sensitivity = self.settings.sensitivity
+        recalls = np.union1d(RECALLS, [sensitivity])
 
-        def metrics(block: Block, arranged: Counts, roc: Roc, area: Floats) -> Values:
-            specificity = roc.specificity(block, arranged, sensitivity)
-            return {"auc": area, "specificity": specificity, "score": 100 * (area + specificity)}
+        def metrics(block: Block, arranged: Counts, roc: RocCurve) -> Values:
+            specificity = 1 - roc.false_positive_rate[np.searchsorted(recalls, sensitivity)]
+            return {
+                "score": 100 * (roc.area + specificity),
+                "auc": roc.area,
+                "specificity": specificity,
+                "average_precision": roc.average_precision,
+            }
 
-        estimates = measure_discrimination(self.cohort, Ordering(predictions.score), (0, 100), most_pools, metrics)
+        ordering = self.cohort.ordering(predictions.score)
+        estimates = measure_discrimination(self.cohort, ordering, (0, 100), most_pools, metrics, recalls)
         estimates.conditions = {key: Conditions(sensitivity=sensitivity) for key in ("specificity", "score")}
         return estimates

@@ -1,51 +1,33 @@
-"""What a secondary analysis of risks may change: the horizon, the outcome, the landmark and the censoring model."""
+"""What risks add to an analysis of times to event: which of an entry's risks it takes, and a covariate's value."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
-from scoring.arrays import Booleans
-from scoring.covariates import matching, numbers
-from scoring.estimators.outcomes import CASE, CENSORED, COMPETING
-from scoring.kinds.analysis import KNOWN_THEN, Analysis
+from scoring.covariates import numbers
+from scoring.estimators.outcomes import COMPETING
+from scoring.kinds.analysis import KNOWN_THEN
 from scoring.kinds.risk.added_value import added_value
-from scoring.kinds.risk.data import RiskPredictions, RiskTruth
-from scoring.kinds.risk.landmarks import conditional_risks, later_by
+from scoring.kinds.risk.landmarks import conditional_risks
+from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.kinds.risk.scorer import RiskScorer
 from scoring.kinds.risk.settings import RiskSettings
+from scoring.kinds.survival.analysis import SurvivalAnalysis
+from scoring.kinds.survival.horizons import later_by
+from scoring.kinds.survival.truth import SurvivalTruth
 from scoring.reading.wording import counted, in_years
 from scoring.refusal import Refusal
 
-OVERRIDES = {"horizon", "causes", "landmark", "censoring_strata", "censoring_covariates"}  # of the protocol's settings
-OTHER_SUBTYPE = np.iinfo(np.int64).max  # an event code that competes
 
-
-class RiskAnalysis(Analysis):
-    horizon: float | None = Field(None, gt=0, title="Shorter horizon in years")
-    causes: tuple[PositiveInt, ...] = Field(
-        (), title="Event codes that are the outcome", description="Other cancers then compete."
-    )
-    subtype_column: str = Field("", title="Subtype column", description="Cancers of other subtypes compete.")
-    subtype_values: tuple[str, ...] = Field((), title="Subtypes that are the outcome")
+class RiskAnalysis(SurvivalAnalysis):
     discrimination_only: bool = Field(False, title="Discrimination only, which admits detection scores")
     added_covariate: str = Field("", title="Added value of this column", description=KNOWN_THEN)
-    landmark: float | None = Field(
-        None,
-        ge=0,
-        le=100,
-        title="Landmark in years",
-        description="The horizon counts from it. Calibration needs risks both at it and at the window’s end.",
-    )
-    censoring_strata: str = Field("", title="Censoring strata")
-    censoring_covariates: tuple[str, ...] = Field((), title="Censoring covariates (Cox model)")
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if bool(self.subtype_column) != bool(self.subtype_values):
-            raise ValueError("For a subtype, give both a column and its values.")
         if self.added_covariate and self.without_calibration:
             raise ValueError("Added value is judged beside a risk of the challenge’s own outcome.")
         return self
@@ -55,10 +37,6 @@ class RiskAnalysis(Analysis):
         """A risk of any cancer is not meant to be calibrated for one subtype."""
         return self.discrimination_only or bool(self.causes or self.subtype_column)
 
-    def delay(self, primary: RiskSettings) -> float:
-        """Years from when the predictions were made, at the protocol's landmark, to the start of this analysis."""
-        return 0 if self.landmark is None else later_by(self.landmark, -primary.landmark)
-
     def wanted_horizons(self, primary: RiskSettings) -> list[float]:
         """The risks that it needs of an entry, for the template."""
         if (delay := self.delay(primary)) > 0:
@@ -66,39 +44,19 @@ class RiskAnalysis(Analysis):
         return [self.horizon] if self.horizon and self.horizon < primary.horizon else []
 
     def predictors(self) -> list[str]:
-        return [*super().predictors(), self.added_covariate, self.censoring_strata, *self.censoring_covariates]
-
-    def columns(self) -> list[str]:
-        return [*super().columns(), self.subtype_column]
-
-    def split_by_event(self, primary: RiskSettings, truth: RiskTruth) -> tuple[Booleans, Booleans]:
-        event = truth.at_horizon(primary).event
-        return event == CASE, event == CENSORED
+        return [*super().predictors(), self.added_covariate]
 
     def settings(self, primary: RiskSettings) -> dict[str, Any]:
-        changes = self.model_dump(include=OVERRIDES, exclude_defaults=True)
-        horizon, delay = self.horizon or primary.horizon, self.delay(primary)
-        if horizon > primary.horizon:
-            raise Refusal("An analysis cannot look further than the challenge’s horizon.")
-        if delay < 0:
-            raise Refusal("An analysis cannot start before the protocol’s landmark, when the predictions were made.")
+        changes, delay = super().settings(primary), self.delay(primary)
         if self.horizon or delay:
             grid = (later_by(years, -delay) for years in primary.brier_grid)
-            changes["brier_grid"] = [years for years in grid if 0 < years < horizon]
-        if self.censoring_strata or self.censoring_covariates:
-            changes = {"censoring_strata": "", "censoring_covariates": ()} | changes
+            changes["brier_grid"] = [years for years in grid if 0 < years < (self.horizon or primary.horizon)]
         return changes
 
-    def recode(self, primary: RiskSettings, truth: RiskTruth) -> RiskTruth:
-        if absent := [code for code in self.causes if code not in truth.event]:
-            raise Refusal(f"No subject has the event code {absent[0]}.")
+    def recode(self, primary: RiskSettings, truth: SurvivalTruth) -> SurvivalTruth:
         if self.added_covariate:
             truth = replace(truth, primary=truth.primary & ~np.isnan(numbers(truth, self.added_covariate)))
-        if self.subtype_column:
-            has_outcome = np.isin(truth.event, self.causes or primary.causes)
-            others = has_outcome & ~matching(truth, self.subtype_column, self.subtype_values)
-            truth = replace(truth, outcomes=truth.outcomes.assign(event=np.where(others, OTHER_SUBTYPE, truth.event)))
-        return truth
+        return super().recode(primary, truth)
 
     def predictions(self, primary: RiskSettings, given: RiskPredictions) -> RiskPredictions | None:
         horizon, delay = self.horizon or primary.horizon, self.delay(primary)
@@ -124,11 +82,7 @@ class RiskAnalysis(Analysis):
     def population(self) -> list[str]:
         return super().population() + [f"with {self.added_covariate} known"] * bool(self.added_covariate)
 
-    def outcome(self, primary_outcome: str) -> str:
-        subtype = f", with {self.subtype_column} {' or '.join(self.subtype_values)}" if self.subtype_column else ""
-        return primary_outcome + subtype
-
-    def note(self, primary: RiskSettings, truth: RiskTruth) -> str:
+    def note(self, primary: RiskSettings, truth: SurvivalTruth) -> str:
         """How predictions are carried to a later landmark, and what that leaves out."""
         if not (delay := self.delay(primary)):
             return ""

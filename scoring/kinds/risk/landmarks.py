@@ -3,10 +3,7 @@
 import numpy as np
 
 from scoring.arrays import Floats
-
-
-def later_by(years: float, delay: float) -> float:
-    return round(years + delay, 10)  # or 0.1 + 0.2 would match no column
+from scoring.kinds.survival.horizons import later_by
 
 
 def conditional_risks(risks: dict[float, Floats], delay: float) -> dict[float, Floats]:

@@ -7,10 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scoring.kinds.detection import files as detection
-from scoring.kinds.risk import files as risk
 from scoring.predictions import Predictions
 from scoring.reading.fields import split_fields
 from scoring.refusal import Refusal
+from tests.kinds import DETECTION, RISK
 from tests.scoring.reading.files import BREASTS, EXAMS, RISKS, read_breasts, read_risks, source, zipped
 
 SEEDED = settings(derandomize=True, deadline=None, max_examples=120, database=None)
@@ -20,10 +20,10 @@ READERS = {
     "result.zip": (zipped({"risk.csv": RISKS}).data, lambda data: read_risks(source(data, "result.zip"))),
     "breast.csv": (BREASTS.encode(), lambda data: detection.read_predictions(source(data), EXAMS)),
     "finding.csv": (b"001,l,cc,1,2,3\n", lambda data: read_breasts(BREASTS, data)),
-    "risk truth": (b"id,time,event,age\na,1.5,1,50\nb,2,0,\n", lambda data: risk.read_truth(source(data))),
+    "risk truth": (b"id,time,event,age\na,1.5,1,50\nb,2,0,\n", lambda data: RISK.read_truth(source(data))),
     "detection truth": (
         b"exam,laterality,cancer\n1,l,0\n1,r,1\n",
-        lambda data: detection.read_truth(source(data)),
+        lambda data: DETECTION.read_truth(source(data)),
     ),
 }
 

@@ -7,6 +7,7 @@ import pytest
 from scoring.kinds.detection import files as detection
 from scoring.kinds.risk import files as risk
 from scoring.reading.subject_index import SubjectIndex
+from tests.kinds import RISK
 from tests.scoring.reading.files import EXAMS, as_lists, cause, causes, id_roster, read_risks, source
 
 AWKWARD = sorted(["=1+1", "+44", "-5", "@x", "a,b", "a;=b", 'say "hi"', "Zoë", "NA", "007", "'plain"])
@@ -55,7 +56,7 @@ def test_no_cell_of_a_template_is_a_formula(separator):
 
 def test_templates_read_back():
     ids = pd.DataFrame({"id": sorted([*AWKWARD, "'=1+1"])})
-    pd.testing.assert_frame_equal(risk.read_template(source(risk.write_template(ids, [5]))), ids)
+    pd.testing.assert_frame_equal(RISK.read_template(source(risk.write_template(ids, [5]))), ids)
     pd.testing.assert_frame_equal(detection.read_template(source(detection.write_template(EXAMS.ids))), EXAMS.ids)
 
 

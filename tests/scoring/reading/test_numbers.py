@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring.kinds.risk import files as risk
 from scoring.reading.input_file import InputFile
+from tests.kinds import RISK
 from tests.scoring.reading.files import as_lists, cause, id_roster, read_risks, source
 
 ONE = id_roster("a")
@@ -48,12 +48,12 @@ def test_near_numbers_are_refused(written):
     ],
 )
 def test_a_mark_that_may_group_thousands_is_refused(text):
-    assert "decimals or thousands, 1 in all: line 2, time" in cause(risk.read_truth, source(text))
+    assert "decimals or thousands, 1 in all: line 2, time" in cause(RISK.read_truth, source(text))
 
 
 @pytest.mark.parametrize(("other", "value"), [("5", 5), ("0,512", 0.512), ("365,5", 365.5)])
 def test_three_decimals_after_a_comma_are_otherwise_decimals(other, value):
-    assert risk.read_truth(source(f"id;time;event\na;1,826;0\nb;{other};1")).time.tolist() == [1.826, value]
+    assert RISK.read_truth(source(f"id;time;event\na;1,826;0\nb;{other};1")).time.tolist() == [1.826, value]
 
 
 @pytest.mark.parametrize("dtype", ["float64", "float32", "Float32"])

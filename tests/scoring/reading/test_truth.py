@@ -1,8 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring.kinds.detection import files as detection
-from scoring.kinds.risk import files as risk
+from tests.kinds import DETECTION, RISK
 from tests.scoring.reading.files import HEADED_AS, SAVED_AS, cause, source, zipped
 
 FORMS = SAVED_AS | HEADED_AS
@@ -12,7 +11,7 @@ BREASTS = "exam,laterality,cancer,vendor\n120,Left,0,GE\n001,R,TRUE,Hologic\n001
 
 @pytest.mark.parametrize("form", FORMS)
 def test_risk_truth_in_ordinary_forms(form):
-    truth = risk.read_truth(source(FORMS[form](COHORT)))
+    truth = RISK.read_truth(source(FORMS[form](COHORT)))
     assert truth.ids.to_dict("list") == {"id": ["10", "9", "NA", "b"]}
     assert truth.time.tolist() == [2.25, 0, 5, 0.5]
     assert truth.event.tolist() == [1, 0, 0, 2]
@@ -24,20 +23,20 @@ def test_risk_truth_in_ordinary_forms(form):
 
 @pytest.mark.parametrize("form", FORMS)
 def test_detection_truth_in_ordinary_forms(form):
-    truth = detection.read_truth(source(FORMS[form](BREASTS)))
+    truth = DETECTION.read_truth(source(FORMS[form](BREASTS)))
     assert truth.ids.to_dict("list") == {"exam": ["001", "001", "120"], "laterality": ["l", "r", "l"]}
-    assert truth.has_cancer.tolist() == [False, True, False]
+    assert truth.is_case.tolist() == [False, True, False]
     assert truth.covariates.to_dict("list") == {"vendor": ["Hologic", "Hologic", "GE"]}
 
 
 def test_event_codes_may_be_decimals_or_words():
-    truth = risk.read_truth(source("id,time,event\na,1,1.0\nb,1,FALSE\nc,1,True\nd,1,2"))
+    truth = RISK.read_truth(source("id,time,event\na,1,1.0\nb,1,FALSE\nc,1,True\nd,1,2"))
     assert truth.event.tolist() == [1, 0, 1, 2]
 
 
 def test_primary_selects_subjects_and_is_no_covariate():
-    cohort = risk.read_truth(source("id,time,event,Primary\nb,1,1,0\na,1,0,1"))
-    breasts = detection.read_truth(source("exam,laterality,cancer,primary\n1,r,1,FALSE\n1,l,0,TRUE"))
+    cohort = RISK.read_truth(source("id,time,event,Primary\nb,1,1,0\na,1,0,1"))
+    breasts = DETECTION.read_truth(source("exam,laterality,cancer,primary\n1,r,1,FALSE\n1,l,0,TRUE"))
     for truth in (cohort, breasts):
         assert truth.primary.tolist() == [True, False]
         assert truth.covariates.shape == (2, 0)
@@ -45,13 +44,13 @@ def test_primary_selects_subjects_and_is_no_covariate():
 
 def test_covariates_get_plain_names_and_one_spelling_of_each_accent():
     text = "id,time,event,Age (years),Dataset  Group\na,1,1,50,é\nb,1,0,>80,e\u0301"
-    covariates = risk.read_truth(source(text)).covariates
+    covariates = RISK.read_truth(source(text)).covariates
     assert covariates.to_dict("list") == {"age_years": ["50", ">80"], "dataset_group": ["é", "é"]}
 
 
 @pytest.mark.parametrize(("ids", "expected"), [(("1.0", "17.0"), ["1", "17"]), (("1.0", "1.1"), ["1.0", "1.1"])])
 def test_ids_lose_a_decimal_only_if_all_became_floats(ids, expected):
-    truth = risk.read_truth(source("id,time,event\n{},1,0\n{},1,0".format(*ids)))
+    truth = RISK.read_truth(source("id,time,event\n{},1,0\n{},1,0".format(*ids)))
     assert truth.ids["id"].tolist() == expected
 
 
@@ -72,7 +71,7 @@ def test_ids_lose_a_decimal_only_if_all_became_floats(ids, expected):
     ],
 )
 def test_a_fault_in_risk_truth_is_named(rows, expected):
-    assert expected in cause(risk.read_truth, source("id,time,event\n" + rows))
+    assert expected in cause(RISK.read_truth, source("id,time,event\n" + rows))
 
 
 @pytest.mark.parametrize(
@@ -84,17 +83,17 @@ def test_a_fault_in_risk_truth_is_named(rows, expected):
     ],
 )
 def test_a_fault_in_detection_truth_is_named(rows, expected):
-    assert expected in cause(detection.read_truth, source("exam,laterality,cancer\n" + rows))
+    assert expected in cause(DETECTION.read_truth, source("exam,laterality,cancer\n" + rows))
 
 
 def test_truth_needs_its_headings_once_each_in_a_csv():
-    assert "headings id, time, event" in cause(risk.read_truth, source("id,time,status\na,1,0"))
-    assert 'headed "age"' in cause(risk.read_truth, source("id,time,event,Age,age\na,1,0,5,6"))
-    assert "not a CSV" in cause(risk.read_truth, zipped({"truth.csv": COHORT}))
+    assert "headings id, time, event" in cause(RISK.read_truth, source("id,time,status\na,1,0"))
+    assert 'headed "age"' in cause(RISK.read_truth, source("id,time,event,Age,age\na,1,0,5,6"))
+    assert "not a CSV" in cause(RISK.read_truth, zipped({"truth.csv": COHORT}))
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("label", ["≥50", "−", "→", "½", "é"])
 def test_a_lone_sign_is_read_as_written(label, encoding):
     text = f"id,time,event,age\na,1,0,{label}\nb,2,1,<50\n"
-    assert risk.read_truth(source(text.encode(encoding))).covariates["age"].tolist() == [label, "<50"]
+    assert RISK.read_truth(source(text.encode(encoding))).covariates["age"].tolist() == [label, "<50"]

@@ -123,7 +123,7 @@ class RoundVersion(models.Model):
 
     @cached_property
     def _kind(self) -> AnyKind:
-        return load_kind(self.kind, self.settings)
+        return load_kind(self.kind, self.settings, self.scoring_version)
 
     def get_kind(self) -> AnyKind:
         return self._kind

@@ -99,7 +99,7 @@ def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     kind = run.version.get_kind().with_settings(seed=None)  # the report is passed on, and the seed is secret
     title = f"{round.challenge}: {round}"
     note = f"Run on {in_utc(run.started_at)}, with {run.version} of the round."
-    document = analyses_document(title, note, kind, diagnose(kind, truths.load(run.truth)), results, _names(run))
+    document = analyses_document(title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, _names(run))
     return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
 
 

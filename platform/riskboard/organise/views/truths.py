@@ -33,7 +33,7 @@ from scoring.refusal import Refusal
 
 
 def _summary(kind: AnyKind, file: TruthFile) -> str:
-    return mark_safe(diagnostics_section(diagnose(kind, truths.load(file))))
+    return mark_safe(diagnostics_section(diagnose(kind, truths.load(file, kind))))
 
 
 @organisers_only
@@ -82,7 +82,8 @@ def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     if not staged or staged.pk != pk:
         messages.info(request, "That file has been confirmed, or replaced by another, since.")
         return redirect("truth", *round.address)
-    form = bind_form(request, ConfirmTruthForm, kind=challenge.get_kind(), truth=truths.load(staged))
+    kind = challenge.get_kind()
+    form = bind_form(request, ConfirmTruthForm, kind=kind, truth=truths.load(staged, kind.without_design()))
     reject_if_stale(form, [round.truth_id, round.truth_is_public, round.upload_budget])
     if "confirm" in request.POST and _confirm(request, round, staged, form):
         return saved(request, challenge)
@@ -120,8 +121,9 @@ def _consequences(round: Round, kind: AnyKind, staged: TruthFile) -> dict[str, o
     present = truths.subject_index(challenge.kind, round.truth).ids if round.truth else None
     return {
         "understood": _summary(kind, staged),
+        "warnings": kind.warnings(truths.load(staged, kind)),
         "rescores": changes_to(round, kind, staged) and round.submissions.count(),
-        "gained": present is not None and new_subjects(present, truths.load(staged).ids),
+        "gained": present is not None and new_subjects(present, truths.load(staged, kind).ids),
         "unanalysable": list(_unanalysable(round, kind, staged)),
         "opens_round": challenge.is_published
         and not round.version
@@ -136,6 +138,6 @@ def _unanalysable(round: Round, kind: AnyKind, staged: TruthFile) -> Iterator[tu
     """Each declared analysis that this truth does not allow, and why."""
     for declared in round.challenge.analyses.all():
         try:
-            declared.analysis.groups(kind.settings, truths.load(staged))
+            declared.analysis.groups(kind.settings, truths.load(staged, kind))
         except Refusal as refusal:
             yield declared.analysis.name, str(refusal)

@@ -1,4 +1,4 @@
-"""How the curves of a risk are drawn."""
+"""How the curves of a risk are drawn, in any kind that has risks."""
 
 from collections.abc import Mapping, Sequence
 
@@ -8,22 +8,13 @@ from scoring.reports.report import Curve
 
 Curves = Mapping[str, Curve]
 
-BRIER = Plot(
-    "brier_by_horizon",
-    "Brier score by horizon",
-    "The mean squared error of the risks at each horizon. Lower is better.",
-    Axis("Horizon in years"),
-    Axis("Brier score", from_zero=True),
-    [Layer("brier_by_horizon", "line with dots")],
-)
-
 
 def risk_plots(entries: Sequence[Curves]) -> list[Plot]:
     of_risks = [curves for curves in entries if "calibration" in curves]
     if not of_risks:
         return [roc_plot(), density_plot()]
     density = density_plot(Axis("Predicted risk", is_share=True)) if len(of_risks) == len(entries) else density_plot()
-    return [roc_plot(), _calibration(of_risks), _decision_curve(of_risks[0]["treat_all"]), density, BRIER]
+    return [roc_plot(), _calibration(of_risks), _decision_curve(of_risks[0]["treat_all"]), density]
 
 
 def _calibration(entries: Sequence[Curves]) -> Plot:

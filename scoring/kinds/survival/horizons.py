@@ -3,7 +3,7 @@
 import re
 
 from scoring.reading.table import Table
-from scoring.reading.wording import in_years, listed
+from scoring.reading.wording import listed
 from scoring.refusal import Refusal
 
 YEARS = r"(\d{1,3}(?:_\d{1,20})?)"  # in snake case 2.5 is 2_5
@@ -34,9 +34,8 @@ def risk_headings(table: Table, horizon: float) -> dict[float, str]:
                     f"{listed([headings[years], heading])}. Keep only one of them."
                 )
             headings[years] = heading
-    if headings and min(headings) > horizon:
-        raise Refusal(
-            f"{table.rows.name}: the horizon is {in_years(horizon)}, but the file has only longer ones: "
-            f"{listed(list(headings.values()))}. Add the column {heading_for(horizon)}."
-        )
     return dict(sorted(headings.items()))
+
+
+def later_by(years: float, delay: float) -> float:
+    return round(years + delay, 10)  # or 0.1 + 0.2 would match no column

@@ -1,21 +1,18 @@
+"""The metrics that several kinds have."""
+
 from scoring.reports.metrics import CALIBRATION, DISCRIMINATION, OVERALL, Best, Metric
 
-METRICS = (
-    Metric(
-        "tauc",
-        "tAUC",
-        DISCRIMINATION,
-        "The time-dependent AUC: the chance that someone who has the outcome in the period predicted was given a "
-        "higher risk than someone who does not. 0.5 is a coin toss and 1 is perfect.",
-        Best.HIGHEST,
-    ),
-    Metric(
-        "uno_c",
-        "Uno’s C",
-        DISCRIMINATION,
-        "The chance that, of two people, the one who has the outcome first was given the higher risk.",
-        Best.HIGHEST,
-    ),
+AVERAGE_PRECISION = Metric(
+    "average_precision",
+    "Average precision",
+    DISCRIMINATION,
+    "For a typical case, the share of cases among all who were ranked at least as high. 1 is perfect, and a guess "
+    "gets about the share of cases in the cohort.",
+    Best.HIGHEST,
+    since=2,
+)
+
+OF_A_RISK = (
     Metric(
         "oe_ratio",
         "O/E",
@@ -42,6 +39,7 @@ METRICS = (
         CALIBRATION,
         "The calibration intercept, or the shift in log odds that would make the risks right on average: 0 is ideal.",
         ideal=0,
+        is_main=False,
     ),
     Metric(
         "ici",
@@ -51,6 +49,7 @@ METRICS = (
         "curve. Noise inflates it, so it does not rank. An interval that reaches 0 allows good calibration.",
         decimals=4,
         why_undefined="The risks take too few distinct values to fit a calibration curve.",
+        is_main=False,
     ),
     Metric(
         "brier",
@@ -66,22 +65,11 @@ METRICS = (
         OVERALL,
         "How much of the Brier score is saved over giving everyone the observed risk: 0 is no gain and 1 is perfect.",
         decimals=4,
-    ),
-    Metric(
-        "integrated_brier",
-        "Integrated Brier",
-        OVERALL,
-        "The Brier score averaged over time up to the horizon: lower is better.",
-        decimals=5,
-        why_undefined="It needs risks at two or more horizons, the same for all entries.",
-    ),
-    Metric(
-        "observed_risk",
-        "Observed risk",
-        CALIBRATION,
-        "The share of the cohort that has the outcome by the horizon, allowing for censoring. It is the same "
-        "for every entry.",
-        decimals=4,
-        of_cohort=True,
+        is_main=False,
     ),
 )
+
+
+def observed_risk(when: str = "") -> Metric:
+    meaning = f"The share of the cohort that has the outcome{when}. It is the same for every entry."
+    return Metric("observed_risk", "Observed risk", CALIBRATION, meaning, decimals=4, of_cohort=True)
