@@ -8,7 +8,7 @@ from leaderboard.models import AnalysisJob, AnalysisRun
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change
-from riskboard.challenges.models import FINAL, DeclaredAnalysis, Round, RoundVersion
+from riskboard.challenges.models import DeclaredAnalysis, Round, RoundVersion
 from riskboard.jobs import leases
 from riskboard.jobs.dispatch import wake
 from riskboard.jobs.models import Job
@@ -42,27 +42,31 @@ def start_analyses(round: Round, by: User | None) -> None:
         AnalysisRun.objects.filter(round=round).delete()
         run = AnalysisRun.objects.create(round=round, version=round.version, truth=round.truth, entries=entries)
         run.jobs.create(settings=PRIMARY, is_post_hoc=False)
-        for declared in round.challenge.analyses.all():
-            run.jobs.create(settings=declared.settings, is_post_hoc=is_post_hoc(declared))
+        for declared in round.task.analyses.all():
+            run.jobs.create(settings=declared.settings, is_post_hoc=is_post_hoc(declared, round))
         log_change(round.challenge, by, f"Started the analyses of the {round}.")
         wake(BACKGROUND)
 
 
-def is_post_hoc(declared: DeclaredAnalysis) -> bool:
-    """It was declared, or one of its columns was supplied or changed, after a team's first final score."""
-    final = declared.challenge.rounds.get(name=FINAL)
-    scored = Evaluation.objects.filter(version__round=final, state=Job.State.DONE).exclude(submission__team=None)
+def is_post_hoc(declared: DeclaredAnalysis, round: Round | None = None) -> bool:
+    """It was declared, or one of its columns was supplied or changed, after a team's first sealed score.
+
+    A sealed round goes by its own scores. Otherwise any of the task's count.
+    """
+    if not (round and round.is_sealed):
+        return any(is_post_hoc(declared, each) for each in declared.task.rounds.filter(scores=Round.Scores.SEALED))
+    scored = Evaluation.objects.filter(version__round=round, state=Job.State.DONE).exclude(submission__team=None)
     first = scored.aggregate(first=Min("finished_at"))["first"]
-    if not first or not final.truth:
+    if not first or not round.truth:
         return False
-    then = final.truth_files.filter(confirmed_at__lte=first).latest("confirmed_at").digests
+    then = round.truth_files.filter(confirmed_at__lte=first).latest("confirmed_at").digests
     columns = map(snake_case, filter(None, declared.analysis.columns()))
-    return declared.declared_at > first or any(then.get(name) != final.truth.digests.get(name) for name in columns)
+    return declared.declared_at > first or any(then.get(name) != round.truth.digests.get(name) for name in columns)
 
 
 def is_outdated(run: AnalysisRun) -> bool:
     round = run.round
-    declared = [each.settings for each in round.challenge.analyses.all()]
+    declared = [each.settings for each in round.task.analyses.all()]
     then = run.version_id, run.truth_id, run.entries, list(run.jobs.values_list("settings", flat=True))[1:]
     return then != (round.version_id, round.truth_id, counted_entries(round), declared)
 

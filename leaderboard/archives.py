@@ -95,10 +95,18 @@ def _all_submissions(visible: VisibleScores) -> Iterator[list[Any]]:
     summaries = dict(Evaluation.objects.filter(version=visible.version).values_list("submission", "summary"))
     released = set(visible.release.evaluations.values_list("submission", flat=True)) if visible.release else None
     about = ("submission", "team", "sender", "algorithm", "received_at", "sha256", "track", "counts", "set_aside_for")
-    yield [*about, *metric_headings(metrics), "format", "post_hoc", *CONDITIONS]
+    yield [*about, *metric_headings(metrics), "format", "post_hoc", *CONDITIONS, "uploaded_by"]
     for each, counting in with_counting_status(list(_submissions(visible).select_related("team", "sender"))):
         counts = counting.counts if released is None or each.track != PRIMARY_TRACK.key else each.pk in released
         who = [each.key, each, each.sender and each.sender.email, each.product]
         what = [each.received_at.isoformat(), each.sha256, each.track, counts, "" if counts else each.set_aside_for]
         values = summaries.get(each.pk, {}).get("metrics", {})
-        yield [*who, *what, *metric_cells(metrics, values), FORMAT, each.is_post_hoc, *condition_cells(values)]
+        yield [
+            *who,
+            *what,
+            *metric_cells(metrics, values),
+            FORMAT,
+            each.is_post_hoc,
+            *condition_cells(values),
+            each.uploaded_by,
+        ]

@@ -29,10 +29,17 @@ class Row:
     team_id: int | None  # None for a reference entry
     received_at: datetime
     is_post_hoc: bool
+    is_released: bool  # in a benchmark
+    uploaded_by: str
     report: Report  # without curves
     style: int  # its place in the official ranking, which gives it one colour everywhere
     rank: int | None
     stability: Stability | None
+
+    @property
+    def label(self) -> str:
+        """A team can stand in a benchmark twice."""
+        return f"{self.name} (released)" if self.is_released else self.name
 
 
 @dataclass(frozen=True)
@@ -96,7 +103,8 @@ def compute_board(visible: VisibleScores, metric: Metric) -> Board:
     def row(evaluation: Evaluation, place: int | None = None, rank_stability: Stability | None = None) -> Row:
         entry, report = evaluation.submission, visible.report(evaluation, with_curves=False)
         about = str(entry.key), str(entry), entry.product, entry.team_id, entry.received_at, entry.is_post_hoc
-        return Row(*about, report, styles[evaluation.pk], place, rank_stability)
+        origin = visible.is_released_entry(entry), entry.uploaded_by
+        return Row(*about, *origin, report, styles[evaluation.pk], place, rank_stability)
 
     order = ranks(metric, teams)
     cases = independent_cases(teams[0].summary["setting"]) if teams else 0

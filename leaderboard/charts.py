@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from uuid import UUID
 
-from django.http import Http404
+from django.http import Http404, HttpRequest, HttpResponseBase, JsonResponse
 
 from leaderboard.boards import Board, Row
+from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.figures import comparisons
 from leaderboard.figures.chart import Chart, Series
 from leaderboard.figures.curves import curve_charts
 from leaderboard.visibility import VisibleScores
 from riskboard.submissions.models import Evaluation, Submission
+from riskboard.support.responses import attachment
 from riskboard.support.tags import in_utc
 from scoring.refusal import Refusal
 
@@ -39,8 +41,8 @@ def overlaid_at_first(board: Board) -> list[str]:
 
 def entry_name(submission: Submission, board: Board) -> str:
     """An upload that is not on the board says which it is, since its team may be there with another."""
-    if any(row.submission == str(submission.key) for row in board.rows):
-        return str(submission)
+    if row := next((row for row in board.rows if row.submission == str(submission.key)), None):
+        return row.label
     return f"{submission} (upload of {in_utc(submission.received_at)}, {submission.sha256[:8]})"
 
 
@@ -71,4 +73,14 @@ def comparison_charts(visible: VisibleScores, board: Board, keys: Sequence[str])
 
 
 def _series(row: Row) -> Series:
-    return Series(row.name, row.report, row.style)
+    return Series(row.label, row.report, row.style)
+
+
+def chart_response(request: HttpRequest, charts: list[Chart], file_stem: str) -> HttpResponseBase:
+    """As Plotly figures or, with csv=KEY, one chart's numbers."""
+    if key := request.GET.get("csv"):
+        if chart := next((chart for chart in charts if chart.key == key), None):
+            return attachment(f"{file_stem}-{chart.key}.csv", csv_bytes(chart.rows))
+        raise Http404
+    figures = [chart.for_browser() for chart in charts]
+    return JsonResponse(figures, safe=False, json_dumps_params={"separators": (",", ":"), "allow_nan": False})

@@ -13,7 +13,7 @@ from riskboard.accounts.models import Viewer
 from riskboard.challenges.access import require_visible
 from riskboard.challenges.models import Round
 from riskboard.jobs.models import Job
-from riskboard.submissions.evaluations import UPLOAD_AGAIN
+from riskboard.submissions.evaluations import what_to_do
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.submissions.status import CountingStatus, with_counting_status
 from riskboard.teams.membership import participant_of
@@ -50,8 +50,18 @@ class Entry:
 
     @property
     def has_access(self) -> bool:
-        """To the receipt and the files."""
+        """To the receipt."""
         return self.is_own or self.visible.is_organiser
+
+    @property
+    def offers_result(self) -> bool:
+        """The file holds the ids, which a team never gets where the organisers ran its algorithm."""
+        return self.visible.is_organiser or (self.is_own and not self.submission.by_organisers)
+
+    @property
+    def notes(self) -> list[str]:
+        """Without the file, nothing that is quoted from it either."""
+        return [note for note in self.submission.notes if self.offers_result or '"' not in note]
 
     @property
     def offers_description(self) -> bool:
@@ -64,7 +74,7 @@ class Entry:
 
     @property
     def status(self) -> Status:
-        """In a final round it does not tell a team how scoring went."""
+        """In a sealed round it does not tell a team how scoring went."""
         return Status(*self._status())
 
     def _status(self) -> tuple[str, str]:
@@ -77,8 +87,8 @@ class Entry:
         if self.submission.track != PRIMARY_TRACK.key:
             return "accepted", self.submission.get_track().meaning
         if self.state == Job.State.UNFIT:
-            return "outdated", f"{self.problem} {UPLOAD_AGAIN}"
-        if self.visible.round.is_final and not self.visible.is_organiser:
+            return "outdated", f"{self.problem} {what_to_do(self.submission)}"
+        if self.visible.round.is_sealed and not self.visible.is_organiser:
             after = "Only the upload that counted at the release shows its scores."
             return (
                 "accepted",

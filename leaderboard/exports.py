@@ -19,14 +19,14 @@ def board_csv(visible: VisibleScores, board: Board) -> bytes:
     metrics, plain = exported_metrics(visible), ("rank", "team", "submission", "algorithm", "received_at")
     origin = board_origin(visible, board)
     headings = [*plain, "reference", *STABILITY, *metric_headings(metrics), "scoring_version", "format"]
-    rows: list[list[Any]] = [[*headings, "post_hoc", *CONDITIONS, *origin]]
+    rows: list[list[Any]] = [[*headings, "post_hoc", *CONDITIONS, *origin, "released", "uploaded_by"]]
     for row in board.rows:
         estimates = row.report["metrics"]
         about = row.rank, row.name, row.submission, row.product, row.received_at.isoformat()
         rank_stability = (row.stability and getattr(row.stability, key) for key in STABILITY)
         cells = [*about, not row.team_id, *rank_stability, *metric_cells(metrics, estimates)]
         cells += [row.report["scoring_version"], FORMAT, row.is_post_hoc, *condition_cells(estimates), *origin.values()]
-        rows.append(cells)
+        rows.append([*cells, row.is_released, row.uploaded_by])
     return csv_bytes(rows)
 
 

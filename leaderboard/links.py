@@ -7,6 +7,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from rest_framework.request import Request
 
+from leaderboard.models import Release
 from leaderboard.visibility import VisibleScores, visible_scores
 from riskboard.challenges.models import Round
 
@@ -18,3 +19,13 @@ def requested_scores(request: HttpRequest | Request, round: Round) -> VisibleSco
 def address(page: str, visible: VisibleScores, *args: str, **query: str | Sequence[str]) -> str:
     asked = urlencode({name: value for name, value in (visible.query | query).items() if value}, doseq=True)
     return reverse(page, args=[*visible.round.address, *args]) + (f"?{asked}" if asked else "")
+
+
+def evaluation_query(round: Round, release: Release | None, current: bool = False) -> str:
+    """For the Evaluation page, so that it describes what a round's page shows."""
+    asked: dict[str, object] = {} if round.task.is_alone else {"task": round.task.name}
+    if release:
+        asked |= {"round": round.name, "release": release.number}
+    elif current:
+        asked["current"] = 1
+    return f"?{urlencode(asked)}" if asked else ""

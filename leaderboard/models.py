@@ -8,7 +8,7 @@ from riskboard.submissions.models import Evaluation
 
 
 class Release(models.Model):
-    """A frozen list of evaluations: the only way in which a final score reaches anyone but an organiser."""
+    """A frozen list of evaluations: the only way in which a sealed score reaches anyone but an organiser."""
 
     round = models.ForeignKey(Round, models.PROTECT, related_name="releases")
     number = models.PositiveIntegerField()

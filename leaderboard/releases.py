@@ -1,4 +1,4 @@
-"""Releasing a final round."""
+"""Releasing a sealed round."""
 
 from django.utils import timezone
 
@@ -12,6 +12,7 @@ from riskboard.challenges.models import Round, RoundVersion
 from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.submissions.models import Evaluation
 from riskboard.submissions.uploads import is_checking
+from riskboard.submissions.versions import follow_releases
 from riskboard.support.errors import Conflict
 from riskboard.teams.models import Participant
 from scoring.refusal import Refusal
@@ -20,8 +21,8 @@ from scoring.reports.manifest import Manifest, ManifestEntry
 
 def obstacles(round: Round) -> list[str]:
     """Why the round cannot be released now."""
-    if not round.is_final:
-        return ["Validation scores are public at once, and need no release."]
+    if not round.is_sealed:
+        return ["This round’s scores are live, and need no release."]
     counted = Evaluation.objects.filter(version=round.version_id, submission__in=round.submissions.counted())
     waiting = counted.filter(state__in=UNFINISHED).count()
     failed = counted.filter(state=Job.State.FAILED).count()
@@ -64,10 +65,11 @@ def release_round(round: Round, by: User | None, reason: str = "") -> Release:
         round.is_released = True
         round.save(update_fields=["is_released"])
         log_public_change(round, by, f"Published {release}, from {round.version}.", reason or "The round has closed.")
+        follow_releases(challenge, by)
         members = Participant.objects.filter(
             team__in=round.submissions.values("team"), state=Participant.State.APPROVED
         )
-        body = f"The organisers have released the results of the final round. {reason}"
+        body = f"The organisers have released the results of the {round}. {reason}"
         mail.post(
             members.values_list("user__email", flat=True),
             f"Results of {challenge}",
@@ -88,6 +90,7 @@ def _manifest(release: Release, visible: VisibleScores) -> Manifest:
             team=str(each.submission),
             reference=each.submission.team is None,
             post_hoc=each.submission.is_post_hoc,
+            uploaded_by=each.submission.uploaded_by,
             received_at=each.submission.received_at.isoformat(),
             sha256=each.submission.sha256,
             checked_against=each.submission.checked_against.number,
@@ -103,6 +106,7 @@ def _manifest(release: Release, visible: VisibleScores) -> Manifest:
     versions = RoundVersion.objects.filter(round=release.round, number__in=numbers)
     return Manifest(
         challenge=release.round.challenge.slug,
+        round=release.round.name,
         kind=release.version.kind,
         release=release.number,
         released_at=release.at.isoformat(),

@@ -40,13 +40,14 @@ def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
     columns = main + further
     overlaid = charts.overlaid_at_first(board)
     release = f"?release={visible.release.number}" if visible.release else ""
+    followed = f"?release={visible.version.followed_release}" if visible.version else ""
 
     def line(row: Row) -> dict[str, Any]:
         cells = [figure(m, row.report["metrics"][m.key]).cell(m in further) for m in columns]
         cells.insert(1, rank_cell(row.stability))
         return {
             "row": row,
-            "url": reverse("submission", args=[row.submission]) + release,
+            "url": reverse("submission", args=[row.submission]) + (followed if row.is_released else release),
             "cells": mark_safe("".join(cells)),
             "colour": Series(row.name, row.report, row.style).colour,
             "first_share": row.stability and share(row.stability.first_share),

@@ -1,12 +1,14 @@
 from django.urls import path
 
-from leaderboard.views import board, comparison, entries, record
+from leaderboard.views import board, cohorts, comparison, entries, record
 from riskboard.challenges.urls import CHALLENGE, ROUND
 
 SUBMISSION = "submissions/<uuid:key>/"
 
 urlpatterns = [
     path(f"{CHALLENGE}evaluation/", record.evaluation, name="evaluation"),
+    path(f"{CHALLENGE}cohorts/", cohorts.cohorts, name="cohorts"),
+    path(f"{CHALLENGE}cohorts/charts/", cohorts.chart_data, name="cohort_charts"),
     path(ROUND, board.leaderboard, name="leaderboard"),
     path(f"{ROUND}charts/", board.chart_data, name="charts"),
     path(f"{ROUND}leaderboard.csv", board.board_csv, name="board_csv"),

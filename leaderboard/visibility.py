@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
 from django.http import Http404
 
 from leaderboard.models import Release
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.jobs.models import Job
-from riskboard.submissions.models import Evaluation
+from riskboard.submissions.models import Evaluation, Evaluations, Submission
 from scoring.kinds.base import AnyKind
 from scoring.reports.published import without_seed
 from scoring.reports.report import Report, exact
@@ -26,7 +25,7 @@ class VisibleScores:
     @property
     def is_sealed(self) -> bool:
         """These scores are not public, whether or not this audience sees them."""
-        return self.round.is_final and not self.release
+        return self.round.is_sealed and not self.release
 
     @property
     def is_hidden(self) -> bool:
@@ -39,7 +38,7 @@ class VisibleScores:
     @property
     def kind(self) -> AnyKind:
         """With the protocol of these scores."""
-        return (self.version or self.round.challenge).get_kind()
+        return (self.version or self.round.task).get_kind()
 
     @property
     def is_rescoring(self) -> bool:
@@ -52,7 +51,7 @@ class VisibleScores:
 
     @property
     def shows_seed(self) -> bool:
-        """A seed that the organisers chose serves the final round too, so a public truth does not make it public."""
+        """A seed that the organisers chose serves the sealed rounds too, so a public truth does not make it public."""
         is_its_own = self.version is not None and self.version.protocol.seed is None
         return self.is_organiser or (self.round.truth_is_public and is_its_own)
 
@@ -84,24 +83,28 @@ class VisibleScores:
         now, then = VisibleScores(self.round, None, True).entries(), latest.evaluations.all()
         return set(now.values_list("pk")) != set(then.values_list("pk"))
 
-    def evaluations(self) -> QuerySet[Evaluation]:
+    def evaluations(self) -> Evaluations:
         """All that may be shown."""
         if self.is_hidden:
             return Evaluation.objects.none()
         if self.release:
-            return self.release.evaluations.all()
+            return Evaluation.objects.filter(releases=self.release)
         scored = Evaluation.objects.filter(version=self.version, state=Job.State.DONE)
-        return scored if self.is_organiser else scored.filter(submission__in=self.round.submissions.eligible())
+        return scored if self.is_organiser else scored.among(self.round, self.round.submissions.eligible())
 
-    def entries(self) -> QuerySet[Evaluation]:
+    def entries(self) -> Evaluations:
         """Those on the leaderboard, earliest upload first."""
         shown, uploads = self.evaluations(), self.round.submissions.all()
-        if not self.round.is_final or self.is_rescoring:  # a team's entry stays until its next is scored
+        if not self.round.is_sealed or self.is_rescoring:  # a team's entry stays until its next is scored
             settled = (Job.State.DONE, Job.State.UNFIT)
             uploads = uploads.filter(evaluations__version=self.version, evaluations__state__in=settled)
         if not self.release:
-            shown = shown.filter(submission__in=uploads.counted())
+            shown = shown.among(self.round, uploads.counted())
         return shown.order_by("submission__received_at", "submission_id")
+
+    def is_released_entry(self, submission: Submission) -> bool:
+        """In a benchmark: whether it is one of the release's, which stand beside the new ones."""
+        return submission.round_id != self.round.pk
 
     def report(self, evaluation: Evaluation, with_curves: bool = True) -> Report:
         report = evaluation.report(with_curves)

@@ -46,7 +46,7 @@
         "Send it again, which does no harm, or look under ",
     ]);
     const link = Object.assign(document.createElement("a"), { href: form.dataset.history, target: "_blank" });
-    link.textContent = "Your uploads";
+    link.textContent = form.dataset.historyLabel;
     form.querySelector('[data-errors=""] li').append(link, ".");
     status.textContent = "The outcome is unknown.";
   }

@@ -15,10 +15,12 @@ from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.truths import stage_truth
 from riskboard.demo.files import description_pdf, result_zip
+from riskboard.organise.structure import add_task, add_usual_rounds
 from riskboard.submissions.evaluations import score_next
 from riskboard.submissions.uploads import submit
 from riskboard.submissions.versions import update_versions
 from riskboard.teams import membership
+from scoring.kinds.base import load_kind
 from scoring.reading.input_file import InputFile
 from tests.cohorts import blurred, breasts, cohort, predictions_of, prognoses, responses, truth_of
 
@@ -55,6 +57,12 @@ def as_upload(source):
     return SimpleUploadedFile(source.name, source.data)
 
 
+def create(challenge, organiser, kind, **protocol):
+    lifecycle.create_challenge(challenge, [organiser], organiser)
+    add_usual_rounds(add_task(challenge, organiser, load_kind(kind, protocol)), organiser)
+    return challenge
+
+
 class Cast:
     def __init__(self, kind, slug="trial", final=None, validation=None, **protocol):
         self.frames = {
@@ -66,13 +74,9 @@ class Cast:
         self.organiser = person("organiser", may_create_challenges=True)
         self.member, self.rival, self.visitor = person("member"), person("rival"), None
         self.outsider = person("outsider", may_create_challenges=True, is_admin=True)
-        lifecycle.create_challenge(
-            Challenge(slug=f"{slug}-other", title="Other", kind=kind), [self.outsider], self.outsider
-        )
-
+        create(Challenge(slug=f"{slug}-other", title="Other"), self.outsider, kind)
         texts = {"title": "Trial", "overview": "About it", "terms": "Be fair", "needs_approval": False}
-        self.challenge = Challenge(slug=slug, kind=kind, settings={"replicates": 100, **protocol}, **texts)
-        lifecycle.create_challenge(self.challenge, [self.organiser], self.organiser)
+        self.challenge = create(Challenge(slug=slug, **texts), self.organiser, kind, **{"replicates": 100} | protocol)
         now = timezone.now()
         for name, frame in self.frames.items():
             self.supply_truth(name, frame)
@@ -85,6 +89,10 @@ class Cast:
     def round(self, name="final"):
         return Challenge.objects.get(pk=self.challenge.pk).rounds.get(name=name)
 
+    @property
+    def task(self):
+        return self.round().task
+
     def form_team(self, user, name):
         membership.join(self.challenge, user)
         return membership.create_team(self.challenge, user, name)
@@ -92,18 +100,17 @@ class Cast:
     def supply_truth(self, name, frame, reason="", by=None):
         round, by = self.round(name), by or self.organiser
         staged = stage_truth(round, by, InputFile.from_frame(truth_of(frame), "truth.csv"))
-        update_versions(round.challenge, by, round.challenge.get_kind(), staged, reason)
+        update_versions(round.task, by, round.get_kind(), [staged], reason)
 
     def protocol(self, name="final"):
         return self.round(name).version.get_seeded_kind()
 
     def change_protocol(self, reason="A correction", **changes):
-        challenge = self.round().challenge
-        update_versions(challenge, self.organiser, challenge.get_kind().with_settings(**changes), reason=reason)
+        update_versions(self.task, self.organiser, self.task.get_kind().with_settings(**changes), reason=reason)
 
     def result(self, name="final", noise=0.0, table=None):
         table = predictions_of(blurred(self.frames[name], noise)) if table is None else table
-        return result_zip(table, self.challenge.get_kind().prediction_file)
+        return result_zip(table, self.round(name).get_kind().prediction_file)
 
     def submit(self, user, name="final", noise=0.0, table=None, **details):
         return submit(self.round(name), user, self.result(name, noise, table), PDF, **details)
@@ -112,10 +119,10 @@ class Cast:
         files = {"result": as_upload(result or self.result(name)), "description": as_upload(description)}
         return browser_of(user).post(self.api(name, "submissions/"), files | fields)
 
-    def close_and_release(self, reason=""):
+    def close_and_release(self, reason="", name="final"):
         work()
-        schedule.close_round(self.round(), self.organiser)
-        return release_round(self.round(), self.organiser, reason)
+        schedule.close_round(self.round(name), self.organiser)
+        return release_round(self.round(name), self.organiser, reason)
 
     def page(self, rest=""):
         return f"/challenges/{self.challenge.slug}/{rest}"

@@ -11,6 +11,7 @@ from riskboard.challenges import truths
 from riskboard.jobs import leases
 from tests.cast import Cast
 from tests.harness.servers import Postgres, Redis
+from tests.shapes import Shaped
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -65,6 +66,11 @@ def empty_caches(db):
 def cast(db, empty_caches):
     """A published risk challenge with both rounds open, and its people."""
     return Cast("risk")
+
+
+@pytest.fixture
+def shaped(db, empty_caches):
+    return Shaped()
 
 
 @pytest.fixture(params=["risk", "prognosis", "binary", "detection"])

@@ -35,7 +35,10 @@ def forest(metric: Metric, entries: Sequence[Series], groups: Sequence[str] = ()
         "shapes": [] if metric.ideal is None else [rule("x", metric.ideal)],
     }
     caption = "Each estimate with its 95% interval. Two entries can differ clearly although their intervals overlap."
-    return Chart("forest", f"{metric.label} with its interval", caption, data, layout, _rows(entries, metric))
+    rows = _rows(entries, metric)
+    if any(groups):
+        rows = [[*row, group] for row, group in zip(rows, ["group", *groups], strict=True)]
+    return Chart("forest", f"{metric.label} with its interval", caption, data, layout, rows)
 
 
 def tradeoff(across: Metric, up: Metric, entries: Sequence[Series]) -> Chart:

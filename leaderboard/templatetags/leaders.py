@@ -20,4 +20,4 @@ def public_leader(round: Round) -> dict[str, Any] | None:
     if not first:
         return None
     value = figure(board.metric, first[0].report["metrics"][board.metric.key])
-    return {"names": [row.name for row in first], "figure": value}
+    return {"names": [row.label for row in first], "figure": value}

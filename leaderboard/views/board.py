@@ -3,14 +3,13 @@
 from functools import partial
 
 from django.contrib.messages import get_messages
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.gzip import re_accepts_gzip
 from django.shortcuts import render
 from django.views.decorators.gzip import gzip_page
 
 from leaderboard import charts, exports
 from leaderboard.boards import board_of, cached, ranking_metric
-from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.figures.chart import Chart
 from leaderboard.links import requested_scores
 from leaderboard.table import results
@@ -56,15 +55,8 @@ def _charts(request: HttpRequest, visible: VisibleScores, metric: Metric) -> lis
 
 @in_challenge
 def chart_data(request: HttpRequest, round: Round) -> HttpResponseBase:
-    """As Plotly figures or, with csv=KEY, one chart's numbers."""
     visible, metric = _asked(request, round)
-    drawn = _charts(request, visible, metric)
-    if key := request.GET.get("csv"):
-        if chart := next((chart for chart in drawn if chart.key == key), None):
-            return attachment(f"{exports.board_file_stem(visible, metric)}-{chart.key}.csv", csv_bytes(chart.rows))
-        raise Http404
-    figures = [chart.for_browser() for chart in drawn]
-    return JsonResponse(figures, safe=False, json_dumps_params={"separators": (",", ":"), "allow_nan": False})
+    return charts.chart_response(request, _charts(request, visible, metric), exports.board_file_stem(visible, metric))
 
 
 @in_challenge

@@ -24,7 +24,7 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
         keys = [request.GET.get(name) or row.submission for name, row in zip("ab", ends, strict=True)]
         pair = charts.chosen_evaluations(visible, keys)
         metrics = [visible.report(each, with_curves=False)["metrics"] for each in pair]
-        names = {row.submission: row.name for row in board.rows}
+        names = {row.submission: row.label for row in board.rows}
         names |= {str(each.submission.key): charts.entry_name(each.submission, board) for each in pair}
         chosen = [(each.submission, names[str(each.submission.key)]) for each in pair]
         lines = []

@@ -55,7 +55,7 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
 
 def result_file(request: HttpRequest, key: UUID) -> HttpResponseBase:
     entry = find_entry(request.user, key)
-    if not entry.has_access:
+    if not entry.offers_result:
         raise Http404
     return attachment("result.zip", storage.fetch(entry.submission.result_file))
 

@@ -6,9 +6,9 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from leaderboard.archives import manifest_bytes
-from leaderboard.links import requested_scores
-from riskboard.challenges.access import in_challenge
-from riskboard.challenges.models import FINAL, Challenge, Round
+from leaderboard.links import evaluation_query, requested_scores
+from riskboard.challenges.access import find_task, in_challenge
+from riskboard.challenges.models import Challenge, Round
 from riskboard.support.responses import attachment
 from scoring.kinds.settings import KindSettings
 from scoring.reports.report import SCORING_VERSION
@@ -25,6 +25,7 @@ def record(request: HttpRequest, round: Round) -> HttpResponse:
         "visible": visible,
         "release": release,
         "version": release.version if release else round.version,
+        "evaluation_query": evaluation_query(round, release, current=not release),
         "releases": round.releases.defer("manifest"),
     }
     return render(request, "leaderboard/record.html", context)
@@ -33,17 +34,22 @@ def record(request: HttpRequest, round: Round) -> HttpResponse:
 @in_challenge
 def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     """Once there are results it describes how those were computed, unless `current` is asked for."""
-    release = requested_scores(request, challenge.rounds.get(name=FINAL)).release
+    task = find_task(request, challenge)
+    released = task.rounds.filter(is_released=True)
+    round = released.filter(name=request.GET.get("round")).first() or released.first()
+    release = requested_scores(request, round).release if round else None
     shown = release.version if release and "current" not in request.GET else None
-    kind = (shown or challenge).get_kind().with_settings(seed=None)
+    kind = (shown or task).get_kind().with_settings(seed=None)
     context = {
         "challenge": challenge,
+        "task": task,
+        "released_round": round,
         "kind": kind,
         "ranking": kind.ranking,
         "command": shlex.join(kind.command()),
         "release": release,
         "shows_release": bool(shown),
-        "has_changed": release and _without_seed(release.version.protocol) != _without_seed(challenge.protocol),
+        "has_changed": release and _without_seed(release.version.protocol) != _without_seed(task.protocol),
         "scoring_version": shown.scoring_version if shown else SCORING_VERSION,
         "present_scoring_version": SCORING_VERSION,
     }

@@ -22,18 +22,18 @@ class SubjectIndex:
     """
 
     ids: pd.DataFrame
-    other_round: pd.DataFrame | None = None
+    other_rounds: pd.DataFrame | None = None
 
     def __len__(self) -> int:
         return len(self.ids)
 
     @cached_property
     def other(self) -> "SubjectIndex | None":
-        return None if self.other_round is None else SubjectIndex(self.other_round)
+        return None if self.other_rounds is None else SubjectIndex(self.other_rounds)
 
     @property
     def allowance(self) -> CsvLimits:
-        """Fits the other round's file too, so that sending that one is refused for the right reason."""
+        """Fits another round's file too, so that sending that one is refused for the right reason."""
         return allowance(max(len(self), len(self.other or ())))
 
     def find_names(self, cells: Cells) -> tuple[Integers, Booleans]:

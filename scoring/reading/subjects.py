@@ -30,7 +30,7 @@ def find_names(table: Table, column: Column, index: SubjectIndex, noun: str, fix
     if index.other:
         elsewhere = unknown & (index.other.find_names(column.cells)[0] >= 0)
         column.fault(
-            f"{noun}s that belong to the other round",
+            f"{noun}s that belong to another round",
             elsewhere,
             "Upload the predictions for this round's subjects, as listed in its template.",
         )

@@ -18,6 +18,7 @@ class ManifestEntry(BaseModel):
     team: str
     reference: bool
     post_hoc: bool = False
+    uploaded_by: str = "team"  # or "organisers"
     received_at: str
     sha256: str
     checked_against: int  # the round's version at the time of the upload
@@ -28,6 +29,7 @@ class ManifestEntry(BaseModel):
 class Manifest(BaseModel):
     format: int = FORMAT
     challenge: str
+    round: str = "final"
     kind: str
     release: int
     released_at: str

@@ -17,7 +17,7 @@ toml, teams, password = Path(sys.argv[1]), int(sys.argv[2]), sys.argv[3]
 people = [
     set_up_account("organiser@example.org", password, name="Organiser", is_admin=True, may_create_challenges=True)
 ]
-challenge = load_challenge(toml, lambda warning: None)
+challenge = load_challenge(toml, lambda warning: None).challenge
 for number in range(1, teams + 1):
     people.append(
         set_up_account(f"member{number}@example.org", password if number == 1 else None, name=f"Member {number}")

@@ -66,7 +66,7 @@ def test_one_button_gives_pages_a_table_and_a_report(cast):
 def test_a_later_column_leaves_the_release_alone_and_makes_its_analyses_post_hoc(cast):
     for column in ("site", "age"):
         declare_analysis(
-            cast.challenge,
+            cast.task,
             cast.organiser,
             RiskAnalysis(name=column, group_by=column, cuts=(60,) if column == "age" else ()),
         )
@@ -78,14 +78,14 @@ def test_a_later_column_leaves_the_release_alone_and_makes_its_analyses_post_hoc
     )
     assert declare(cast, name="Density", added_covariate="density").status_code == 302
     assert (cast.board(), cast.round().version, Evaluation.objects.count()) == (*before, 1)
-    assert [is_post_hoc(each) for each in cast.challenge.analyses.all()] == [False, True, True]
+    assert [is_post_hoc(each) for each in cast.task.analyses.all()] == [False, True, True]
 
 
 def test_a_reference_entry_makes_nothing_post_hoc(cast):
     add_reference(cast.round(), cast.organiser, "Baseline", cast.result())
     work()
     declare(cast, name="By site", group_by="site")
-    assert not is_post_hoc(cast.challenge.analyses.get())
+    assert not is_post_hoc(cast.task.analyses.get())
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,7 @@ def test_a_reference_entry_makes_nothing_post_hoc(cast):
 )
 def test_a_mistake_shows_in_the_form(cast, fields, cause):
     assert cause in declare(cast, name="A", **fields).content.decode()
-    assert not cast.challenge.analyses.exists()
+    assert not cast.task.analyses.exists()
 
 
 def test_a_reference_added_after_the_scores_is_post_hoc_everywhere(cast):

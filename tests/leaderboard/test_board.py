@@ -146,7 +146,7 @@ def test_every_chart_is_a_valid_figure_and_an_entry_keeps_its_colour(each_kind):
         cast.submit(user, "validation", noise=noise)
     work()
     colours = set()
-    for metric in cast.challenge.get_kind().rankings:
+    for metric in cast.task.get_kind().rankings:
         charts = browser_of(None).get(cast.page("validation/charts/"), {"rank_by": metric.key}).json()
         assert {"roc", "density", "forest", "ranks", "tradeoff"} <= {chart["key"] for chart in charts}
         for chart in charts:

@@ -134,7 +134,7 @@ def test_the_final_outcomes_are_no_download_however_packed_and_whichever_comes_f
         )
     other = cohort(400, 7, "training")
     assert offer_download(cast.challenge, cast.organiser, "Data", "", (name, PACKINGS[name](truth_of(other)))) == []
-    with pytest.raises(Refusal, match="cannot be the final truth"):
+    with pytest.raises(Refusal, match="cannot be a sealed round’s truth"):
         cast.supply_truth("final", other, "Other subjects")
 
 

@@ -12,7 +12,7 @@ from leaderboard.analyses import start_analyses
 from leaderboard.models import AnalysisJob
 from riskboard.accounts.tokens import issue_token
 from riskboard.challenges import lifecycle
-from riskboard.challenges.models import Announcement, Page, TruthFile
+from riskboard.challenges.models import Announcement, Page, Round, TruthFile
 from riskboard.challenges.truths import stage_truth
 from riskboard.jobs.models import Job
 from riskboard.submissions.models import Evaluation, Submission
@@ -21,10 +21,11 @@ from riskboard.teams import invitations, moderation
 from riskboard.teams.models import Invitation
 from scoring.kinds.risk.analysis import RiskAnalysis
 from scoring.reading.input_file import InputFile
-from tests.cast import Cast, sent_mail, work
-from tests.cohorts import cohort, truth_of
+from tests.cast import Cast, browser_of, sent_mail, work
+from tests.cohorts import cohort, predictions_of, truth_of
 from tests.kinds import METRICS
 from tests.leaderboard.walking import walk
+from tests.shapes import Shaped
 
 NEW_YEAR = datetime(2030, 1, 1, tzinfo=UTC)
 OUTSIDERS = ("visitor", "rival", "member", "outsider")
@@ -37,7 +38,7 @@ def furnish(cast):
     lifecycle.save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
     moderation.announce(Announcement(challenge=challenge, title="News", body="Text"), organiser)
     lifecycle.offer_download(challenge, organiser, "Images", "", ("images.txt", b"pixels"))
-    lifecycle.declare_analysis(challenge, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
+    lifecycle.declare_analysis(cast.task, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
     invitations.invite_to_team(challenge, cast.member)
     issue_token(cast.member, "laptop")
     cast.submit(cast.member, "validation")
@@ -53,12 +54,13 @@ def furnish(cast):
 
 def plant(submission, value):
     """Gives an evaluation a number that occurs nowhere else, and returns the forms in which it may show."""
-    evaluation = submission.evaluations.get()
+    evaluation = submission.evaluations.filter(version=Round.objects.get(pk=submission.round_id).version).get()
     evaluation.summary["metrics"]["brier"]["estimate"] = value
+    evaluation.summary["metrics"][evaluation.version.protocol.rank_by]["upper"] = value
     for key in ("roc", "roc:pooled"):
         evaluation.curves[key]["y"][50] = round(value + 0.01, 3)
     evaluation.save()
-    submission.round.bump_revision()
+    evaluation.version.round.bump_revision()
     return [METRICS["brier"].show(value), f"{value + 0.01:.4g}"]
 
 
@@ -102,6 +104,45 @@ def test_no_route_or_email_gives_a_secret_away(db, empty_caches, seed):
         assert bool(where(replies, ["a secret address"])) == (role in ("member", "rival"))
     emails = {place: str(message.message()) for place, message in enumerate(sent_mail())}
     assert len(emails) == 4 and where(emails, never + sealed) == []
+
+
+@time_machine.travel(NEW_YEAR, tick=False)
+def test_no_route_gives_a_secret_away_in_a_challenge_of_every_shape(db, empty_caches):
+    cast = Shaped()
+    padded = predictions_of(cast.frames["external"]).assign(qzxheading=1)
+    final, replaced = cast.submit(cast.member, noise=0.2), cast.submit_for(cast.team, noise=1)
+    external, response = cast.submit_for(cast.team, table=padded), cast.submit(cast.rival, "response-final")
+    work()
+    sealed = {
+        "final": plant(final, 6.543),
+        "external": plant(external, 5.432),
+        "response-final": plant(response, 4.321),
+    }
+    never = [*plant(replaced, 7.654), "qzxid", "qzxheading"]
+    never += [secret for name in sealed for secret in (cast.round(name).truth.salt, str(cast.round(name).version.seed))]
+
+    def leaks(roles):
+        hidden = never + [form for forms in sealed.values() for form in forms]
+        seen_by_organiser = walk(cast, cast.organiser, "^(?!.*(export|template|record|uuid:))")
+        assert [secret for secret in hidden if not where(seen_by_organiser, [secret])] == []
+        return [
+            address
+            for role in roles
+            for address in where(walk(cast, getattr(cast, role), "/organise/|^accounts"), hidden)
+        ]
+
+    cast.close_and_release()
+    del sealed["final"]
+    work()
+    assert cast.round("benchmark").phase == "open" and leaks(["member"]) == []
+
+    cast.close_and_release(name="external")
+    del sealed["external"]
+    cast.supply_truth("final", cast.frames["final"][9:], "A correction that is not released yet")
+    work()
+    sealed["corrected"] = plant(final, 3.219)
+    assert leaks(OUTSIDERS) == []
+    assert "5.432" in browser_of(None).get(cast.page("cohorts/")).content.decode()
 
 
 def test_a_team_sees_the_same_under_two_truths(db, empty_caches):

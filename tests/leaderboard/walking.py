@@ -10,7 +10,7 @@ from django.urls import get_resolver
 from django.urls.resolvers import URLPattern
 
 from leaderboard.models import AnalysisJob
-from riskboard.challenges.models import TruthFile
+from riskboard.challenges.models import DeclaredAnalysis, TruthFile
 from riskboard.submissions.models import Submission
 from riskboard.teams.models import Invitation
 from tests.cast import body, browser_of
@@ -31,7 +31,7 @@ def values_for(cast, route, name):
         tables = {
             "/truth/": TruthFile.objects,
             "<round:name>/analyses/": AnalysisJob.objects,
-            "/analyses/": challenge.analyses,
+            "/analyses/": DeclaredAnalysis.objects,
             "/pages/": challenge.pages,
             "/downloads/": challenge.downloads,
             "/announcements/": challenge.announcements,
@@ -48,14 +48,19 @@ def values_for(cast, route, name):
     if name == "key" and not route.startswith("accounts/"):
         table = Submission if "<uuid:key>" in route else Invitation
         return list(table.objects.order_by("pk").values_list("key", flat=True))
-    return {"slug": [challenge.slug], "name": ["validation", "final"], "key": ["k"], "uidb36": ["1"]}[name]
+    rounds = list(challenge.rounds.values_list("name", flat=True))
+    return {"slug": [challenge.slug], "name": rounds, "key": ["k"], "uidb36": ["1"]}[name]
 
 
-def addresses(cast):
-    keys = [str(key) for key in cast.round().submissions.order_by("pk").values_list("key", flat=True)]
-    options = ["preview=1", "release=1", "rank_by=" + cast.challenge.get_kind().tradeoff[1], "csv=roc", "csv=forest"]
+def addresses(cast, skipped=""):
+    sealed = Submission.objects.filter(round__challenge=cast.challenge, round__scores="sealed")
+    keys = [str(key) for key in sealed.order_by("pk").values_list("key", flat=True)]
+    options = ["preview=1", "release=1", "rank_by=" + cast.task.get_kind().tradeoff[1], "csv=roc", "csv=forest"]
     options += [f"show={key}&a={key}&b={keys[-1]}&preview=1" for key in keys]
-    for route in routes():
+    for_tasks = [
+        f"task={task.name}&preview=1{csv}" for task in cast.challenge.tasks.all() for csv in ("", "&csv=forest-1")
+    ]
+    for route in (route for route in routes() if not skipped or not re.search(skipped, route)):
         names = [first or second for first, second in PARAMETER.findall(route)]
         shows_scores = ("<round:name>" in route and "organise" not in route) or "<uuid:key>" in route
         for values in product(*(values_for(cast, route, name) for name in names)):
@@ -63,7 +68,10 @@ def addresses(cast):
             path = "/" + PARAMETER.sub(lambda _, filled=filled: str(next(filled)), route)
             yield path
             if shows_scores and "validation" not in path and "organise" not in path:
-                yield from (f"{path}?{option}" for option in options[: None if "<round:name>" in route else 2])
+                own = options if re.search("/(charts|compare)/", route) else options[:5]
+                yield from (f"{path}?{option}" for option in own[: None if "<round:name>" in route else 2])
+            if re.search("/(cohorts|evaluation)/", route):
+                yield from (f"{path}?{option}" for option in for_tasks)
 
 
 def readable(response):
@@ -74,10 +82,10 @@ def readable(response):
     return f"{response.status_code} {sorted(response.headers.items())} {data.decode(errors='replace')}"
 
 
-def walk(cast, user):
-    """Each reply as text, by method and address. Whatever a request changes is undone."""
+def walk(cast, user, skipped=""):
+    """Each reply as text, by method and address. Whatever a request changes is undone. `skipped` matches routes."""
     replies, client = {}, browser_of(user)
-    for address in addresses(cast):
+    for address in addresses(cast, skipped):
         for method in ("get",) if "?" in address or "logout" in address else ("get", "post"):
             with transaction.atomic():
                 response = getattr(client, method)(address)

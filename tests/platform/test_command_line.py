@@ -67,7 +67,7 @@ def test_a_refusal_goes_to_standard_error(options, cause):
 
 def test_the_command_on_the_evaluation_page_reproduces_the_site(each_kind, tmp_path):
     cast = each_kind
-    if cast.challenge.kind == "risk":
+    if cast.task.kind == "risk":
         cast.change_protocol(seed=7, censor_codes=(2,), landmark=0.5, censoring_strata="site", brier_grid=(5,))
     key = cast.submit(cast.member).key
     work()
@@ -83,7 +83,7 @@ def test_check_agrees_with_the_site(each_kind, tmp_path):
     (tmp_path / "template.csv").write_bytes(body(browser_of(cast.member).get(cast.page("final/template.csv"))))
     (tmp_path / "result.zip").write_bytes(cast.result().data)
     assert "passes the checks" in run("check result.zip --template template.csv").stdout
-    short = result_zip(predictions_of(cast.frames["final"])[2:], cast.challenge.get_kind().prediction_file)
+    short = result_zip(predictions_of(cast.frames["final"])[2:], cast.task.get_kind().prediction_file)
     (tmp_path / "result.zip").write_bytes(short.data)
     assert (
         run("check result.zip --template template.csv").stderr.splitlines()

@@ -87,7 +87,7 @@ def test_terms_are_never_published_empty(cast, terms):
 
 
 def test_an_unconfirmed_truth_shows_and_says_which_analyses_it_would_break(cast):
-    lifecycle.declare_analysis(cast.challenge, cast.organiser, RiskAnalysis(name="By site", group_by="site"))
+    lifecycle.declare_analysis(cast.task, cast.organiser, RiskAnalysis(name="By site", group_by="site"))
     file = InputFile.from_frame(truth_of(cast.frames["final"]).drop(columns="site"), "truth.csv")
     address = cast.page(f"organise/final/truth/{stage_truth(cast.round(), cast.organiser, file).pk}/")
     client = browser_of(cast.organiser)

@@ -44,18 +44,21 @@ def toml(db, empty_caches, tmp_path):
 
 
 def test_a_challenge_loads_from_toml(toml):
-    challenge = load_challenge(toml)
+    challenge = load_challenge(toml).challenge
     final = challenge.rounds.get(name="final")
     assert (final.phase, final.opens_at, final.version.protocol.horizon) == (
         "open",
         datetime(2020, 7, 1, 10, tzinfo=UTC),
         4,
     )
-    assert [each.count() for each in (challenge.pages, challenge.downloads, challenge.analyses, final.submissions)] == [
-        1
-    ] * 4
+    assert [
+        each.count() for each in (challenge.pages, challenge.downloads, final.task.analyses, final.submissions)
+    ] == [1] * 4
     assert challenge.needs_approval
-    with pytest.raises(Refusal, match="already exists"):
+    assert load_challenge(toml).changes == []
+    person("stranger")
+    toml.write_text(TOML.replace("organiser@", "stranger@"))
+    with pytest.raises(Refusal, match="already exists, and has other organisers"):
         load_challenge(toml)
 
 
@@ -70,7 +73,7 @@ def test_loading_refuses_a_truth_coded_1_and_2_unless_the_cause_is_stated(toml):
     with pytest.raises(Refusal, match=r"censor_codes = \[1\] and causes = \[2\]"):
         load_challenge(toml)
     toml.write_text(TOML.replace("horizon = 4", "horizon = 4, censor_codes = [1], causes = [2]"))
-    assert load_challenge(toml).protocol.causes == (2,)
+    assert load_challenge(toml).challenge.tasks.get().protocol.causes == (2,)
 
 
 @pytest.mark.parametrize(
@@ -146,7 +149,7 @@ def test_a_final_truth_with_validation_subjects_is_refused(cast):
 def test_a_protocol_that_the_truth_cannot_meet_is_refused(cast):
     with pytest.raises(Refusal, match="Nobody is followed"):
         cast.change_protocol(horizon=10)
-    assert cast.round().challenge.protocol.horizon == 5
+    assert cast.task.protocol.horizon == 5
 
 
 def test_a_new_horizon_never_reuses_a_risk_given_for_the_old_one(cast):

@@ -43,7 +43,7 @@ def test_both_organisers_changes_to_the_protocol_survive(cast):
     cast.change_protocol(rank_by="brier", brier_grid=(1.0, 2.5))
     assert "so nothing was saved" in protocol.send(replicates="200", reason="More")
     protocol.send()
-    now = cast.round().challenge.protocol
+    now = cast.task.protocol
     assert (now.rank_by, now.brier_grid, now.replicates) == ("brier", (1, 2.5), 200)
 
 

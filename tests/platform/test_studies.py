@@ -44,8 +44,8 @@ def confirm_page(cast, frame, name="final"):
 
 
 def analyse(cast):
-    kind = cast.challenge.get_kind()
-    declare_analysis(cast.challenge, cast.organiser, kind.analysis({"name": "Groups", "group_by": "w", "cuts": [2.5]}))
+    kind = cast.task.get_kind()
+    declare_analysis(cast.task, cast.organiser, kind.analysis({"name": "Groups", "group_by": "w", "cuts": [2.5]}))
     start_analyses(cast.round(), cast.organiser)
     work()
 
@@ -115,7 +115,7 @@ def test_one_persons_rows_cannot_lie_in_both_rounds(db, empty_caches):
 def test_a_download_with_the_outcomes_is_found_without_its_weights(db, empty_caches):
     cast = designed("risk", **DESIGN)
     table = InputFile.from_frame(cast.frames["final"][["id", "time", "event"]], "labels.csv")
-    with pytest.raises(Refusal, match="outcomes, which participants must never get"):
+    with pytest.raises(Refusal, match="outcomes of the final round, which participants must never get"):
         offer_download(cast.challenge, cast.organiser, "Labels", "", (table.name, table.data))
 
 
@@ -123,9 +123,7 @@ def test_a_binary_challenge_never_speaks_of_time(db, empty_caches):
     cast = Cast("binary", outcome_name="complete response")
     upload = cast.submit(cast.member)
     cast.submit(cast.rival, noise=1)
-    declare_analysis(
-        cast.challenge, cast.organiser, cast.challenge.get_kind().analysis({"name": "A", "group_by": "site"})
-    )
+    declare_analysis(cast.task, cast.organiser, cast.task.get_kind().analysis({"name": "A", "group_by": "site"}))
     start_analyses(cast.round(), cast.organiser)
     cast.close_and_release()
     client = browser_of(cast.organiser)
@@ -141,7 +139,7 @@ def test_a_binary_challenge_never_speaks_of_time(db, empty_caches):
         prose = strip_tags(re.sub(r"<(script|style)>.*?</\1>", "", text, flags=re.DOTALL))
         assert re.findall(r"(?i)year|kaplan|horizon\b|censor|compet(?:ing)|follow-up|landmark", prose) == [], page
     with pytest.raises(Refusal, match="horizon cannot be used in a binary challenge"):
-        cast.challenge.get_kind().analysis({"name": "Early", "horizon": 1})
+        cast.task.get_kind().analysis({"name": "Early", "horizon": 1})
 
 
 def test_the_board_shows_the_main_metrics_first(cast):

@@ -33,7 +33,7 @@ def test_an_upload_with_a_token_gets_a_receipt_and_then_a_score(each_kind):
     assert first["receipt"]["sha256"] == sha256(result.data)
     work()
     (second,) = client.get(cast.api("validation", "submissions/")).json()
-    assert second["status"] == "scored" and second["metrics"][cast.challenge.protocol.rank_by]["lower"] > 0.5
+    assert second["status"] == "scored" and second["metrics"][cast.task.protocol.rank_by]["lower"] > 0.5
     assert body(client.get(f"/api/v1/submissions/{first['id']}/result/")) == result.data
 
 

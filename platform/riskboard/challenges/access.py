@@ -9,7 +9,8 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.audit import locked, require_organiser
-from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.models import Challenge, Round, Task
+from riskboard.challenges.models.round import RESERVED_NAMES
 
 ABSENT = "There is no such challenge."  # nor any hint that a draft exists
 
@@ -17,7 +18,7 @@ View = Callable[..., HttpResponseBase]
 
 
 class RoundName:
-    regex = "validation|final"
+    regex = f"(?!(?:{'|'.join(RESERVED_NAMES)})(?:/|$))[-a-z0-9]+"
 
     def to_python(self, value: str) -> str:
         return value
@@ -39,11 +40,23 @@ def find_challenge(user: Viewer, slug: str) -> Challenge:
 
 
 def find_round(user: Viewer, slug: str, name: str) -> Round:
-    round = Round.objects.select_related("challenge", "version").filter(challenge__slug=slug, name=name).order_by()[:1]
+    round = (
+        Round.objects.select_related("challenge", "task", "version")
+        .filter(challenge__slug=slug, name=name)
+        .order_by()[:1]
+    )
     if not round:
         raise Http404(ABSENT)
     require_visible(round[0].challenge, user)
     return round[0]
+
+
+def find_task(request: HttpRequest, challenge: Challenge) -> Task:
+    """The one that the address asks for, and else the first."""
+    name = request.GET.get("task")
+    if task := (challenge.tasks.filter(name=name) if name else challenge.tasks).first():
+        return task
+    raise Http404("The challenge has no such task.")
 
 
 def _resolving(view: View, for_organisers: bool) -> View:

@@ -27,10 +27,10 @@ def part_with_outcomes(contents: Contents, kind: AnyKind, truth: Truth) -> str |
 def check_downloads(round: Round, truth: Truth) -> None:
     for download in round.challenge.downloads.exclude(file=""):
         contents = Contents(InputFile(download.file_name, storage.fetch(download.file)))
-        if part := part_with_outcomes(contents, round.challenge.get_kind(), truth):
+        if part := part_with_outcomes(contents, round.get_kind(), truth):
             raise Refusal(
                 f"The participants’ download “{download}” holds these outcomes, in {quoted(part)}, so they cannot "
-                "be the final truth."
+                "be a sealed round’s truth."
             )
 
 
@@ -43,13 +43,14 @@ def probing_warning(kind: AnyKind, file: TruthFile, uploads: int) -> str:
 
 
 def columns_warning(file: TruthFile) -> str:
-    headings = truths.load(file, file.round.challenge.get_kind().without_design()).headings
+    headings = truths.load(file, file.round.get_kind().without_design()).headings
     unnamed = [counted(headings.count(""), "column") + " without a heading"] if "" in headings else []
     return f"Anyone can download the whole file, with these columns: {', '.join([*filter(None, headings), *unnamed])}."
 
 
 def warning_for(round: Round, kind: AnyKind, file: TruthFile) -> str:
-    """What the organisers must know before this is the round's truth. A sealed round gives nothing away."""
+    """What the organisers must know before this is the round's truth. A sealed round itself gives nothing away."""
     if round.truth_is_public:
         return columns_warning(file)
-    return probing_warning(kind, file, round.upload_budget or 0) if round.can_be_probed else ""
+    uploads = sum(each.upload_budget or 0 for each in round.probing_rounds())
+    return probing_warning(kind, file, uploads) if uploads else ""

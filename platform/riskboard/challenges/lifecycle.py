@@ -11,13 +11,13 @@ from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change
 from riskboard.challenges.disclosure import part_with_outcomes
 from riskboard.challenges.models import (
-    FINAL,
-    VALIDATION,
     Announcement,
     Challenge,
     DeclaredAnalysis,
     Download,
     Page,
+    Round,
+    Task,
 )
 from riskboard.support import storage
 from riskboard.support.errors import Conflict, Forbidden
@@ -33,14 +33,12 @@ Content = Page | Announcement | Download | DeclaredAnalysis
 
 @transaction.atomic
 def create_challenge(challenge: Challenge, organisers: list[User], by: User | None) -> Challenge:
+    """Give it a task next."""
     if by and not by.may_create_challenges:
         raise Forbidden("The site’s administrator decides who may create challenges.")
-    challenge.settings = challenge.get_kind().settings.model_dump(mode="json")
     challenge.save()
     for user in organisers:
         challenge.organisers.create(user=user)
-    for name in (VALIDATION, FINAL):
-        challenge.rounds.create(name=name)
     log_change(challenge, by, "Created the challenge.")
     return challenge
 
@@ -86,7 +84,7 @@ def save_content(item: Content, by: User | None) -> None:
         item.save()
 
 
-def remove_content(item: Content, by: User) -> None:
+def remove_content(item: Content, by: User | None) -> None:
     with as_organiser(item.challenge, by):
         log_change(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
         item.delete()
@@ -97,30 +95,34 @@ def remove_content(item: Content, by: User) -> None:
 def offer_download(
     challenge: Challenge, by: User | None, title: str, url: str, file: tuple[str, bytes] | None
 ) -> list[str]:
-    """Gives the parts of the file that could not be searched for the final round's outcomes."""
+    """Gives the parts of the file that could not be searched for the sealed rounds' outcomes."""
     if bool(url) == bool(file):
         raise Refusal("Give either a file or a link.")
     download, unopened = Download(challenge=challenge, title=title, url=url), []
     if file:
         download.file_name, data = file
-        if final := challenge.rounds.get(name=FINAL).truth:
-            contents = Contents(InputFile(*file))
-            kind = challenge.get_kind()
-            if part := part_with_outcomes(contents, kind, truths.load(final, kind)):
-                raise Refusal(f"{quoted(part)} holds the final round’s outcomes, which participants must never get.")
-            unopened = contents.unopened
+        contents = Contents(InputFile(*file))
+        for round in challenge.rounds.filter(scores=Round.Scores.SEALED):
+            kind = round.get_kind()
+            if round.truth and (part := part_with_outcomes(contents, kind, truths.load(round.truth, kind))):
+                raise Refusal(f"{quoted(part)} holds the outcomes of the {round}, which participants must never get.")
+        unopened = contents.unopened
         download.file = storage.store("downloads", data)
     save_content(download, by)
     return unopened
 
 
-def declare_analysis(challenge: Challenge, by: User | None, analysis: Analysis) -> None:
-    """It is tried on the final truth now, if there is one, so that a mistyped column shows at once."""
-    kind, truth = challenge.get_kind(), challenge.rounds.get(name=FINAL).truth
+def declare_analysis(task: Task, by: User | None, analysis: Analysis, replaced: DeclaredAnalysis | None = None) -> None:
+    """It is tried on the sealed truths now, so that a mistyped column shows at once. One of them must allow it."""
+    kind, refusals = task.get_kind(), []
     kind.with_settings(**analysis.settings(kind.settings))
-    if truth:
-        analysis.groups(kind.settings, truths.load(truth, kind))
-    save_content(
-        DeclaredAnalysis(challenge=challenge, settings=analysis.model_dump(mode="json", exclude_defaults=True)),
-        by,
-    )
+    files = [round.truth for round in task.rounds.filter(scores=Round.Scores.SEALED) if round.truth]
+    for file in files:
+        try:
+            analysis.groups(kind.settings, truths.load(file, kind))
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if files and len(refusals) == len(files):
+        raise refusals[0]
+    settings = analysis.model_dump(mode="json", exclude_defaults=True)
+    save_content(DeclaredAnalysis(pk=replaced.pk if replaced else None, task=task, settings=settings), by)

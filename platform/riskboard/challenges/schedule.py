@@ -42,27 +42,39 @@ def schedule_round(round: Round, by: User | None, reason: str = "", **settings: 
         log_public_change(round, by, f"Changed the {round} ({described}).", reason)
         for name, value in changes.items():
             setattr(round, name, value)
-        if not (round.opens_at and round.closes_at and round.opens_at < round.closes_at):
-            raise Refusal("The round must open before it closes.")
+        if round.follows and round.version and "opens_at" in changes:  # released already, so empty means now
+            round.opens_at = max(round.opens_at or timezone.now(), timezone.now())
+        check_schedule(round)
         due = round.results_due_at
-        if due and due < round.closes_at and changes.keys() & {"closes_at", "results_due_at"}:
+        if due and round.closes_at and due < round.closes_at and changes.keys() & {"closes_at", "results_due_at"}:
             raise Refusal("Results cannot be due before the round closes.")
-        if round.is_final and round.truth_is_public:
-            raise Refusal("A final round’s truth is never public.")
-        round.save(update_fields=list(changes))
+        round.cancelled_deadline = None if "closes_at" in changes else round.cancelled_deadline
+        round.save(update_fields=[*changes, "cancelled_deadline"])
     return True
+
+
+def check_schedule(round: Round) -> None:
+    if round.opens_at and round.closes_at and round.opens_at >= round.closes_at:
+        raise Refusal("The round must open before it closes.")
+    if round.closes_at and not (round.opens_at or round.follows):
+        raise Refusal(f"The {round} has a deadline, and needs an opening time too.")
+    if round.is_sealed and round.opens_at and not round.closes_at:
+        raise Refusal(f"The {round} is sealed, so it needs a deadline.")
+    if round.truth_is_public and (round.is_sealed or round.follows):
+        raise Refusal("A sealed round’s truth is never public, not even in a round that follows it.")
 
 
 def close_round(round: Round, by: User | None) -> None:
     with as_organiser(round.challenge, by, round):
         if not round.has_opened:
             raise Conflict(f"The {round} has not opened yet.")
-        if round.phase == "open" and round.closes_at:
-            log_public_change(
-                round, by, f"Closed the {round}.", f"Closed before its deadline, {in_utc(round.closes_at)}."
+        if round.phase == "open":
+            why = (
+                f"Closed before its deadline, {in_utc(round.closes_at)}." if round.closes_at else "It had no deadline."
             )
-            round.closes_at = timezone.now()
-            round.save(update_fields=["closes_at"])
+            log_public_change(round, by, f"Closed the {round}.", why)
+            round.cancelled_deadline, round.closes_at = round.closes_at, timezone.now()
+            round.save(update_fields=["closes_at", "cancelled_deadline"])
 
 
 def _shown(name: str, value: datetime | int | None) -> str:

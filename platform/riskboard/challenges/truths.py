@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections.abc import Iterable
 from functools import lru_cache, partial
 
 import pandas as pd
@@ -24,7 +25,9 @@ from scoring.truth import Truth
 
 def stage_truth(round: Round, by: User | None, source: InputFile) -> TruthFile:
     """Reads and stores the file. It counts for nothing until it is confirmed, with its study design."""
-    kind, salt = round.challenge.get_kind().without_design(), secrets.token_hex(32)
+    if round.follows:
+        raise Refusal(f"The {round} has the truth of the {round.follows}, and takes none of its own.")
+    kind, salt = round.get_kind().without_design(), secrets.token_hex(32)
     truth = kind.read_truth(source)
     kind.event_codes(truth)
     staged = TruthFile(
@@ -72,23 +75,24 @@ def have_same_outcomes(first: TruthFile, second: TruthFile, kind: AnyKind) -> bo
         return False
 
 
-def subject_index(kind: str, file: TruthFile, other: TruthFile | None = None) -> SubjectIndex:
-    return _subject_index(kind, file.ids_file, other.ids_file if other else None)
+def subject_index(kind: str, file: TruthFile, others: Iterable[TruthFile] = ()) -> SubjectIndex:
+    """With the `others` of its task, an upload that was meant for one of those is refused as such."""
+    return _subject_index(kind, file.ids_file, frozenset(other.ids_file for other in others) - {file.ids_file})
 
 
 @lru_cache(maxsize=12)
-def _subject_index(kind: str, name: str, other: str | None) -> SubjectIndex:
-    if other:
-        return SubjectIndex(_subject_index(kind, name, None).ids, _subject_index(kind, other, None).ids)
+def _subject_index(kind: str, name: str, others: frozenset[str]) -> SubjectIndex:
+    if others:
+        own, *elsewhere = (_subject_index(kind, each, frozenset()).ids for each in (name, *sorted(others)))
+        return SubjectIndex(own, pd.concat(elsewhere, ignore_index=True))
     return SubjectIndex(load_kind(kind, {}).read_template(InputFile("template.csv", storage.fetch(name))))
 
 
 def template(round: Round, file: TruthFile) -> bytes:
-    challenge = round.challenge
-    analyses = [declared.analysis for declared in challenge.analyses.all()]
-    return challenge.get_kind().write_template(subject_index(challenge.kind, file).ids, analyses)
+    kind, analyses = round.get_kind(), [declared.analysis for declared in round.task.analyses.all()]
+    return kind.write_template(subject_index(kind.name, file).ids, analyses)
 
 
 def result_limit(slug: str) -> int:
-    """The largest result.zip. It fits either round, so that the wrong round's file is refused as such."""
+    """The largest result.zip. It fits any round, so that the wrong round's file is refused as such."""
     return upload_bytes(Round.objects.filter(challenge__slug=slug).aggregate(n=Max("truth__subjects"))["n"] or 0)

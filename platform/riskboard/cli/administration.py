@@ -52,13 +52,21 @@ def reset_two_factor(email: str, data_dir: DataDir = DATA_DIR) -> None:
     typer.echo(f"{email} now signs in with a password alone." if remove_second_factor(user) else f"{email} had none.")
 
 
-def load(file: Annotated[Path, Argument(help="The challenge, in TOML.")], data_dir: DataDir = DATA_DIR) -> None:
-    """Create a challenge from a TOML file."""
+def load(
+    file: Annotated[Path, Argument(help="The challenge, in TOML.")],
+    reason: Annotated[str, Option(help="Public, and needed to change a round that has opened.")] = "",
+    data_dir: DataDir = DATA_DIR,
+) -> None:
+    """Create a challenge from a TOML file, or update the one with its slug."""
     migrate(data_dir)
     from riskboard.organise.toml_import import load_challenge
 
-    challenge = load_challenge(file, typer.echo)
-    typer.echo(f"Loaded {challenge}{'' if challenge.is_published else ' as a draft'}: {challenge.get_absolute_url()}")
+    said: list[str] = []  # held back, since a refusal undoes it all
+    challenge, is_new, changes = load_challenge(file, said.append, reason)
+    done = "Loaded" if is_new else "Updated" if changes else "Nothing was changed in"
+    for line in said if is_new else changes + said:
+        typer.echo(line)
+    typer.echo(f"{done} {challenge}{'' if challenge.is_published else ' as a draft'}: {challenge.get_absolute_url()}")
 
 
 def backup(archive: Annotated[Path, Argument(help="The zip to write.")], data_dir: DataDir = DATA_DIR) -> None:

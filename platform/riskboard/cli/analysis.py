@@ -18,6 +18,7 @@ def analyse(
     files: Files,
     truth: TruthFile,
     out: Annotated[Path, Option(help="The folder for report.html and results.csv.")] = Path("analyses"),
+    task: Annotated[str, Option(help="Its short name, if the challenge has several. The default is the first.")] = "",
 ) -> None:
     """Run a challenge's primary and secondary analyses, and write the report."""
     from rich.progress import track
@@ -32,7 +33,8 @@ def analyse(
     from scoring.reading.input_file import InputFile
     from scoring.reading.subject_index import SubjectIndex
 
-    plan = read_plan(challenge)
+    whole = read_plan(challenge)
+    plan = whole.task(task)
     outcomes = plan.kind.read_truth(InputFile.from_path(truth))
     diagnostics, subject_index = diagnose(plan.kind, outcomes), SubjectIndex(outcomes.ids)
     predictions = [plan.kind.read_predictions(InputFile.from_path(file), subject_index) for file in files]
@@ -42,7 +44,7 @@ def analyse(
         run_analysis(analysis, plan.kind, outcomes, entries)
         for analysis in track([plan.kind.analysis(PRIMARY), *plan.analyses], "Analysing")
     ]
-    title, note = str(plan.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
+    title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
     seeded = plan.kind.with_settings(seed=plan.kind.settings.seed or 0)
     report = analyses_document(title, note, seeded, diagnostics, results, entry_names(files))
     (out / "report.html").write_text(report, encoding="utf-8")
@@ -66,6 +68,8 @@ def verify(
 
     exported = read_manifest(read(MANIFEST))
     published = read_manifest(manifest.read_bytes()) if manifest else exported
+    if exported.round != published.round:
+        raise Refusal(f"The export is of the round {exported.round}, and the manifest of {published.round}.")
     if exported.release != published.release:
         raise Refusal(
             f"The export is of release {exported.release}, and the manifest of release {published.release}. "
@@ -75,8 +79,9 @@ def verify(
     if found.differences:
         raise Refusal(*found.differences, f"Not verified. Differences found: {len(found.differences)}.")
     typer.echo(
-        f"Verified release {published.release} of {published.challenge}: the truth matches the commitment "
-        f"{published.commitment}, and all {len(published.entries)} entries’ hashes, metrics and ranks agree."
+        f"Verified release {published.release} of {published.challenge}, round {published.round}: the truth matches "
+        f"the commitment {published.commitment}, and all {len(published.entries)} entries’ hashes, metrics and ranks "
+        "agree."
     )
     if found.unchecked:
         typer.echo(

@@ -29,17 +29,18 @@ class Client:
         self._http.close()
 
     def upload(
-        self, challenge: str, round_name: str, result: Path, pdf: Path, details: dict[str, str], check_only: bool
+        self, challenge: str, round_name: str, result: Path, pdf: Path | None, details: dict[str, str], check_only: bool
     ) -> Reply:
         path = f"challenges/{quote(challenge, safe='')}/rounds/{quote(round_name, safe='')}/"
         limits = self._request("GET", path)["limits"]  # a site that refuses a huge body early just hangs up
         for file, limit in ((result, limits["result_bytes"]), (pdf, limits["description_bytes"])):
-            if limit and file.stat().st_size > limit:
+            if file and limit and file.stat().st_size > limit:
                 raise Refusal(f"{file} is too large: the limit is {limit:,} bytes.")
         with Progress(console=Console(stderr=True), transient=True) as progress:
             files = {
                 field: (file.name, progress.open(file, "rb", description=f"Uploading the {field}"))
                 for field, file in (("result", result), ("description", pdf))
+                if file
             }
             try:
                 return self._request(

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from riskboard.cli.console import print_metrics
+from scoring.refusal import Refusal
 
 Result = Annotated[Path, Argument(exists=True, dir_okay=False, help="Your result.zip.")]
 
@@ -32,22 +33,27 @@ def check(
 
 def submit(
     result: Result,
-    description: Annotated[Path, Argument(exists=True, dir_okay=False, help="The PDF that describes the method.")],
     site: Annotated[str, Option(envvar="RISKBOARD_SITE", help="Such as https://challenges.example.org.")],
     challenge: Annotated[str, Option(help="The challenge's short name, as in its address.")],
     token: Annotated[str, Option(envvar="RISKBOARD_TOKEN", prompt=True, hide_input=True, help="A personal API token.")],
-    round_name: Annotated[str, Option("--round", help="validation or final.")] = "validation",
+    description: Annotated[
+        Path | None, Argument(exists=True, dir_okay=False, help="The PDF that describes the method.")
+    ] = None,
+    round_name: Annotated[str, Option("--round", help="Its short name, as in its address.")] = "validation",
+    team: Annotated[str, Option(help="For organisers: the team that this is for. The PDF is then optional.")] = "",
     algorithm: Annotated[str, Option(help="Shown on the leaderboard.")] = "",
     algorithm_version: str = "",
     company: str = "",
     check_only: Annotated[bool, Option("--check-only", help="Run the site's checks, and upload nothing.")] = False,
 ) -> None:
-    """Upload a result.zip and its description, and wait for the validation score."""
+    """Upload a result.zip and its description, and wait for the score if it is live."""
     from rich.console import Console
 
     from riskboard.cli.client import Client
 
-    details = {"algorithm": algorithm, "algorithm_version": algorithm_version, "company": company}
+    if not (description or team or check_only):
+        raise Refusal("Give the PDF that describes your method, after result.zip.")
+    details = {"algorithm": algorithm, "algorithm_version": algorithm_version, "company": company, "team": team}
     with Client(site, token) as client:
         reply = client.upload(challenge, round_name, result, description, details, check_only)
         if check_only:

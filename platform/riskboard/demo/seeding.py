@@ -20,24 +20,26 @@ from riskboard.accounts.users import set_up_account
 from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import FINAL, VALIDATION, Challenge, Round
 from riskboard.challenges.truths import stage_truth
-from riskboard.demo import detection, gbsg, screening
+from riskboard.demo import detection, gbsg, screening, trial
 from riskboard.demo.files import Example, csv_file, description_pdf, result_zip
 from riskboard.jobs.models import UNFINISHED
+from riskboard.organise.toml_import import load_challenge
 from riskboard.submissions.models import Evaluation
 from riskboard.submissions.uploads import add_reference, submit
 from riskboard.submissions.versions import update_versions
 from riskboard.teams import membership
-from scoring.analyses.plan import read_plan
 from scoring.refusal import Refusal
 
-EXAMPLES: dict[str, Callable[[], tuple[Example, Example]]] = {
-    "risk": lambda: (screening.example("V", seed=1), screening.example("F", seed=2)),
-    "detection": lambda: (
-        detection.example(1, 40, digits=3, seed=3),
-        detection.example(5, 60, digits=6, seed=4),
-    ),
-    "gbsg": gbsg.examples,
+EXAMPLES: dict[str, Callable[[], dict[str, Example]]] = {  # by challenge, and then by round
+    "risk": lambda: {VALIDATION: screening.example("V", seed=1), FINAL: screening.example("F", seed=2)},
+    "detection": lambda: {
+        VALIDATION: detection.example(1, 40, digits=3, seed=3),
+        FINAL: detection.example(5, 60, digits=6, seed=4),
+    },
+    "gbsg": lambda: dict(zip((VALIDATION, FINAL), gbsg.examples(), strict=True)),
+    "trial": trial.examples,
 }
+RELEASED = ("gbsg", "trial")
 # The first two teams' members are the two that can sign in.
 MEMBERS = dict(zip(screening.TEAMS, ["participant", "rival", *(f"member{n}" for n in range(3, 9))], strict=True))
 SIGN_INS = ("organiser", "participant", "rival")
@@ -54,12 +56,10 @@ def seed(folder: Path, say: Callable[[str], None]) -> None:
     for slug, make in EXAMPLES.items():
         if slug not in state["seeded"]:
             say(f"Making the {slug} challenge…")
-            _seed_challenge(slug, dict(zip((VALIDATION, FINAL), make(), strict=True)), folder / "samples")
+            _seed_challenge(slug, make(), folder / "samples")
             state["seeded"].append(slug)
             _write(state_file, state)
-    while Evaluation.objects.filter(state__in=UNFINISHED).exists():
-        time.sleep(0.2)
-    _finish()
+    _finish(folder / "samples")
     samples = {
         f"{slug}/{name}": {
             "result": str(folder / "samples" / slug / name / "result.zip"),
@@ -99,28 +99,20 @@ def _create_people() -> dict[str, Any]:
 
 @transaction.atomic
 def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
-    plan = read_plan(Path(__file__).with_name(f"{slug}.toml"))
+    challenge = load_challenge(Path(__file__).with_name(f"{slug}.toml"), say=lambda _: None).challenge
     organiser = User.objects.get(email=_email("organiser"))
-    challenge = Challenge(kind=plan.kind.name, settings=plan.kind.settings.model_dump(), **plan.rest)
-    lifecycle.create_challenge(challenge, [organiser], organiser)
     today = timezone.now().replace(minute=0, second=0, microsecond=0)
-    for round in challenge.rounds.all():
-        update_versions(
-            challenge,
-            organiser,
-            plan.kind,
-            stage_truth(round, organiser, csv_file(examples[round.name].truth)),
-        )
+    for round in challenge.rounds.filter(follows=None):
+        staged = stage_truth(round, organiser, csv_file(examples[round.name].truth))
+        update_versions(round.task, organiser, round.get_kind(), [staged])
         schedule.schedule_round(
             round,
             organiser,
             opens_at=today - timedelta(days=7),
             closes_at=today + timedelta(days=90),
-            results_due_at=today + timedelta(days=104) if round.is_final else None,
-            truth_is_public=slug != "risk" and not round.is_final,
+            results_due_at=today + timedelta(days=104) if round.is_sealed else None,
+            truth_is_public=slug != "risk" and not round.is_sealed,
         )
-    for analysis in plan.analyses:
-        lifecycle.declare_analysis(challenge, organiser, analysis)
     lifecycle.publish_challenge(challenge, organiser)
     for team in dict(examples[FINAL].uploads):
         member = User.objects.get(email=_email(MEMBERS[team]))
@@ -131,24 +123,38 @@ def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
 
 def _seed_challenge(slug: str, examples: dict[str, Example], samples: Path) -> None:
     challenge = Challenge.objects.filter(slug=slug).first() or _create_challenge(slug, examples)
-    member, pdf = challenge.get_kind().prediction_file, description_pdf()
-    for round in challenge.rounds.all():
-        example = examples[round.name]
-        for name, table in example.references.items():  # first, or they would be post hoc
-            if not round.submissions.filter(team=None, algorithm=name).exists():
-                add_reference(round, None, name, result_zip(table, member))
-        for team, table in example.uploads:
-            submit(round, User.objects.get(email=_email(MEMBERS[team])), result_zip(table, member), pdf)
-        if example.sample is not None:
-            (samples / slug / round.name).mkdir(parents=True, exist_ok=True)
-            (samples / slug / round.name / "result.zip").write_bytes(result_zip(example.sample, member).data)
-            (samples / "description.pdf").write_bytes(pdf.data)
+    for round in challenge.rounds.filter(follows=None):
+        _seed_round(round, examples[round.name], samples / slug / round.name)
 
 
-def _finish() -> None:
-    released = Round.objects.get(challenge__slug="gbsg", name=FINAL)
-    if not released.is_released:
-        schedule.close_round(released, None)
-        release_round(released, None)
+def _seed_round(round: Round, example: Example, samples: Path) -> None:
+    member, pdf = round.get_kind().prediction_file, description_pdf()
+    for name, table in example.references.items():  # first, or they would be post hoc
+        if not round.submissions.filter(team=None, algorithm=name).exists():
+            add_reference(round, None, name, result_zip(table, member))
+    for team, table in example.uploads:
+        sender = User.objects.get(email=_email("organiser" if round.is_run_by_organisers else MEMBERS[team]))
+        submit(round, sender, result_zip(table, member), pdf, team=team)
+    if example.sample is not None:
+        samples.mkdir(parents=True, exist_ok=True)
+        (samples / "result.zip").write_bytes(result_zip(example.sample, member).data)
+        (samples.parent.parent / "description.pdf").write_bytes(pdf.data)
+
+
+def _finish(samples: Path) -> None:
+    _wait_for_scores()
+    for round in Round.objects.filter(challenge__slug__in=RELEASED, scores=Round.Scores.SEALED, is_released=False):
+        schedule.close_round(round, None)
+        release_round(round, None)
+    benchmark = Round.objects.get(challenge__slug="trial", name="benchmark")
+    if not benchmark.submissions.exists():
+        with transaction.atomic():
+            _seed_round(benchmark, trial.examples()[benchmark.name], samples)
+    _wait_for_scores()
     if not AnalysisRun.objects.exists():
-        start_analyses(released, None)
+        start_analyses(Round.objects.get(challenge__slug="gbsg", name=FINAL), None)
+
+
+def _wait_for_scores() -> None:
+    while Evaluation.objects.filter(state__in=UNFINISHED).exists():
+        time.sleep(0.1)

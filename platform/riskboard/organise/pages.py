@@ -5,13 +5,20 @@ from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from riskboard.challenges.models import Challenge
+from riskboard.challenges.models import Challenge, Task
 
 
 def form_page(
-    request: HttpRequest, challenge: Challenge, form: BaseForm, title: str, lead: str = "", action: str = "Save"
+    request: HttpRequest,
+    challenge: Challenge,
+    form: BaseForm,
+    title: str,
+    lead: str = "",
+    action: str = "Save",
+    task: Task | None = None,
 ) -> HttpResponse:
-    context = {"challenge": challenge, "form": form, "title": title, "lead": lead, "action": action}
+    """With a `task`, the page offers the same form for the others."""
+    context = {"challenge": challenge, "task": task, "form": form, "title": title, "lead": lead, "action": action}
     return render(request, "organise/form.html", context)
 
 

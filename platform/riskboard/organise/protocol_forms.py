@@ -146,7 +146,7 @@ class ConfirmTruthForm(ProtocolForm):
             if not self.cleaned_data[f"name_{each.code}"]:
                 self.add_error(f"name_{each.code}", "Say what this code means.")
         if can_be_probed and not self.cleaned_data["accepts_probing"]:
-            self.add_error("accepts_probing", "Tick this, or make the truth public.")
+            self.add_error("accepts_probing", "Tick this to confirm the truth.")
         return not self.errors
 
     def settings(self) -> list[forms.BoundField]:

@@ -13,7 +13,7 @@ def queue_of(challenge: Challenge) -> dict[str, object]:
     outdated = Submission.objects.filter(round__challenge=challenge).counted().outdated()
     return {
         "waiting": current.filter(state__in=UNFINISHED).count(),
-        "failed": failed.select_related("submission__team", "submission__round"),
+        "failed": failed.select_related("submission__team", "submission__round", "version__round"),
         "outdated": outdated.select_related("team", "round").order_by("round", "pk"),
         "worker_is_alive": leases.is_alive(SCORING),
     }

@@ -1,9 +1,11 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from riskboard.challenges.urls import CHALLENGE
-from riskboard.organise.views import analyses, checklist, content, people, rounds, submissions, truths
+from riskboard.organise.views import analyses, checklist, content, people, rounds, structure, submissions, truths
 
 of_a_round = [
+    path("settings/", structure.edit_round, name="edit_round"),
+    path("remove/", structure.remove_round, name="remove_round"),
     path("dates/", rounds.dates, name="dates"),
     path("close/", rounds.close, name="close"),
     path("release/", rounds.release, name="release"),
@@ -27,6 +29,11 @@ of_a_challenge: list[URLPattern | URLResolver] = [
     path("delete/", checklist.delete, name="delete_draft"),
     path("log/", checklist.audit_log, name="audit_log"),
     path("protocol/", truths.edit_protocol, name="protocol"),
+    path("challenge.toml", checklist.as_toml, name="challenge_toml"),
+    path("rounds/new/", structure.add_round, name="add_round"),
+    path("tasks/new/", structure.add_task, name="add_task"),
+    path("tasks/rename/", structure.rename_task, name="rename_task"),
+    path("tasks/remove/", structure.remove_task, name="remove_task"),
     path("content/", content.content, name="content"),
     path("details/", content.details, name="details"),
     path("pages/new/", content.edit_page, name="add_page"),
@@ -35,10 +42,11 @@ of_a_challenge: list[URLPattern | URLResolver] = [
     path("announcements/new/", content.announce, name="announce"),
     *(
         path(f"{among}/<int:pk>/remove/", content.remove, {"among": among}, name=f"remove_{among}")
-        for among in ("pages", "downloads", "announcements", "analyses")
+        for among in ("pages", "downloads", "announcements")
     ),
     path("analyses/", analyses.analyses, name="analyses"),
     path("analyses/new/", analyses.declare, name="add_analysis"),
+    path("analyses/<int:pk>/remove/", analyses.remove, name="remove_analyses"),
     path("participants/", people.participants, name="participants"),
     path("participants/<int:pk>/approve/", people.approve, name="approve"),
     path("participants/<int:pk>/decline/", people.decline, name="decline"),

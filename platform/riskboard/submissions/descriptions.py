@@ -8,12 +8,15 @@ from riskboard.support.errors import Forbidden
 from riskboard.support.storage import sha256_of
 from riskboard.teams.membership import team_of
 from scoring.reading.wording import counted
+from scoring.refusal import Refusal
 
 
 def share_description(submission: Submission, by: User, public: bool) -> None:
     """The PDF holds contact details, so the choice is the team's alone. Making it private covers its copies too."""
     if team_of(submission.round.challenge, by) != submission.team:
         raise Forbidden("Only the team decides who sees its description.")
+    if not submission.description_file:
+        raise Refusal("This upload has no description.")
     changed = Q(pk=submission.pk) if public else _same_description(submission)
     Submission.objects.filter(changed, team=submission.team).update(description_is_public=public)
     submission.description_is_public = public
@@ -21,7 +24,7 @@ def share_description(submission: Submission, by: User, public: bool) -> None:
 
 def withdraw_earlier_descriptions(submission: Submission) -> list[str]:
     """A team that sends a private PDF would not expect a copy, or the one that it replaces, to stay public."""
-    if submission.description_is_public:
+    if submission.description_is_public or submission.by_organisers:
         return []
     replaced = Q(round=submission.round_id, track=submission.track)
     earlier = Submission.objects.filter(replaced | _same_description(submission), team=submission.team)

@@ -26,8 +26,6 @@ from scoring.reading.input_file import InputFile
 from scoring.reports.disclosure import MOST_POOLS_LIVE, MOST_POOLS_SEALED
 from scoring.reports.report import SCORING_VERSION
 
-UPLOAD_AGAIN = "Upload again or, if the round has closed, ask the organisers."
-
 log = logging.getLogger(__name__)
 
 
@@ -78,7 +76,8 @@ def _evaluate(evaluation: Evaluation) -> None:
     except Incompatible as refusal:
         _conclude(evaluation, Job.State.UNFIT, problem=str(refusal))
         return
-    most_pools = MOST_POOLS_SEALED if version.round.is_final else MOST_POOLS_LIVE
+    # A released entry keeps its pools in a benchmark: two sets of bounds would set a few subjects apart.
+    most_pools = MOST_POOLS_SEALED if evaluation.submission.round.is_sealed else MOST_POOLS_LIVE
     result = _scorer(version, version.truth.file).score(predictions, most_pools)
     _conclude(
         evaluation,
@@ -91,15 +90,20 @@ def _evaluate(evaluation: Evaluation) -> None:
 
 
 def _conclude(evaluation: Evaluation, state: Job.State, **results: object) -> None:
-    submission = evaluation.submission
-    round = submission.round
+    submission, round = evaluation.submission, evaluation.version.round
     with locked(round.challenge):
         if not leases.finish(evaluation, state, **results):
             return
         _show_progress(round)
         if state == Job.State.UNFIT and round.submissions.counted().contains(submission):
-            tell_team(submission, f"{results['problem']} {UPLOAD_AGAIN}")
+            tell_team(submission, f"{results['problem']} {what_to_do(submission)}")
     log.info("Finished %s, %s", evaluation, evaluation.version)
+
+
+def what_to_do(outdated: Submission) -> str:
+    if outdated.round.is_run_by_organisers:
+        return "The organisers must upload again."
+    return "Upload again or, if the round has closed, ask the organisers."
 
 
 def _show_progress(round: Round) -> None:
@@ -107,17 +111,18 @@ def _show_progress(round: Round) -> None:
     round.bump_revision()
     rescoring = Round.objects.filter(pk=round.pk, previous_version__isnull=False)
     waiting = Evaluation.objects.filter(version=OuterRef("version"), state__in=UNFINISHED)
-    rescoring.exclude(Exists(waiting.filter(submission__in=round.submissions.counted()))).update(previous_version=None)
+    rescoring.exclude(Exists(waiting.among(round, round.submissions.counted()))).update(previous_version=None)
 
 
 def _report_failure(evaluation: Evaluation) -> None:
-    challenge = evaluation.submission.round.challenge
+    round = evaluation.version.round
+    challenge = round.challenge
     with locked(challenge):
         if leases.give_up(evaluation):
-            _show_progress(evaluation.submission.round)
+            _show_progress(round)
             text = f"Scoring {evaluation} failed {leases.MOST_ATTEMPTS} times."
             log_change(challenge, None, text)
-            path = reverse("all_submissions", args=evaluation.submission.round.address)
+            path = reverse("all_submissions", args=round.address)
             mail.post(
                 challenge.organiser_addresses(),
                 f"A score failed in {challenge}",

@@ -3,9 +3,9 @@
 from typing import Any
 
 from django import forms
+from django.db.models.functions import Lower
 from django.http import HttpRequest
 
-from riskboard.accounts.models import User
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
 from riskboard.challenges.models import Round
@@ -37,19 +37,26 @@ class UploadForm(forms.Form):
     algorithm = forms.CharField(label="Algorithm’s name", max_length=80, required=False)
     algorithm_version = forms.CharField(label="Version", max_length=40, required=False)
     company = forms.CharField(max_length=80, required=False)
+    team = forms.CharField(max_length=200, required=False, widget=forms.HiddenInput)
 
-
-class CheckForm(UploadForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, round: Round, only_checks: bool = False, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["description"].required = False
+        self._round = round
+        self.fields["description"].required = not (only_checks or round.is_run_by_organisers)
 
+    def offer_teams(self) -> None:
+        teams = self._round.challenge.teams.filter(disqualified_for="").order_by(Lower("name"))
+        self.fields["team"].widget = forms.Select(
+            {"required": True}, [("", "Choose…"), *((t.name, t.name) for t in teams)]
+        )
 
-def submit_form(request: HttpRequest, round: Round, fields: dict[str, Any]) -> Submission:
-    files = {name: InputFile(*contents(fields[name])) for name in ("result", "description")}
-    return submit(round, current_user(request), received_at=received_at(request), **(fields | files))
+    def submit(self, request: HttpRequest) -> Submission:
+        given = self.cleaned_data | self._files()
+        return submit(self._round, current_user(request), received_at=received_at(request), **given)
 
+    def check(self, request: HttpRequest) -> list[str]:
+        return check_only(self._round, current_user(request), team=self.cleaned_data["team"], **self._files())
 
-def check_form(round: Round, user: User, fields: dict[str, Any]) -> list[str]:
-    description = InputFile(*contents(fields["description"])) if fields["description"] else None
-    return check_only(round, user, InputFile(*contents(fields["result"])), description)
+    def _files(self) -> dict[str, Any]:
+        files = {name: self.cleaned_data[name] for name in ("result", "description")}
+        return {name: None if file is None else InputFile(*contents(file)) for name, file in files.items()}

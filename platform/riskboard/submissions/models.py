@@ -59,6 +59,7 @@ class Submission(models.Model):
     company = models.CharField(max_length=80, blank=True)
     description_is_public = models.BooleanField(default=False)
     is_post_hoc = models.BooleanField(default=False)  # a reference entry, added once a team had a score
+    by_organisers = models.BooleanField(default=False)  # for a team, which then gets neither the ids nor the file
     set_aside_for = models.TextField(blank=True)
 
     objects = Submissions.as_manager()
@@ -80,6 +81,10 @@ class Submission(models.Model):
         return sha256_of(self.result_file)
 
     @property
+    def uploaded_by(self) -> str:
+        return "organisers" if self.by_organisers or not self.team_id else "team"
+
+    @property
     def product(self) -> str:
         name = f"{self.algorithm} {self.algorithm_version}".strip() if self.team_id else ""
         return ", ".join(filter(None, [name, self.company]))
@@ -95,12 +100,21 @@ class Arrival(models.Model):
         return f"arrival {self.pk}"
 
 
+class Evaluations(models.QuerySet["Evaluation"]):
+    def among(self, round: Round, uploads: Submissions) -> Self:
+        """Those of these uploads to the round and, in a benchmark, those of the released entries beside them."""
+        released = Q(submission__round=round.follows_id) if round.follows_id else Q(pk__in=[])
+        return self.filter(Q(submission__in=uploads) | released)
+
+
 class Evaluation(Job):
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
     version = models.ForeignKey(RoundVersion, models.PROTECT, related_name="evaluations")
     summary = models.JSONField(default=dict)  # the report without its curves, which tables do not need
     curves = models.JSONField(default=dict)
     resamples = models.BinaryField(default=b"")  # a .npy file of the ranking metrics in each resample
+
+    objects = Evaluations.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["submission", "version"], name="scored_once")]

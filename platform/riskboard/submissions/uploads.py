@@ -10,7 +10,7 @@ from typing import Any
 from django.core.files.storage import default_storage
 from django.utils import timezone
 
-from riskboard.accounts.models import User
+from riskboard.accounts.models import User, Viewer
 from riskboard.accounts.rate_limits import count_attempt
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, locked, log_change, require_organiser
@@ -20,16 +20,19 @@ from riskboard.jobs.models import Job
 from riskboard.jobs.queues import SCORING
 from riskboard.submissions.descriptions import withdraw_earlier_descriptions
 from riskboard.submissions.models import NEWEST_FIRST, Arrival, Evaluation, Submission
+from riskboard.submissions.moderation import tell_team
 from riskboard.submissions.quotas import require_quota
 from riskboard.support import storage
 from riskboard.support.errors import Forbidden
 from riskboard.support.tags import in_utc
 from riskboard.teams.membership import require_good_standing, team_of
 from riskboard.teams.models import Team
+from riskboard.teams.names import likeness
 from scoring.predictions import PRIMARY_TRACK, Predictions
 from scoring.reading.archive import as_zip
 from scoring.reading.input_file import InputFile
-from scoring.refusal import Refusal
+from scoring.reading.wording import quoted
+from scoring.refusal import FieldRefusal, Refusal
 from scoring.reports.manifest import sha256
 from scoring.upload_checks import check_upload
 
@@ -41,62 +44,97 @@ _checking = threading.Semaphore(2)
 log = logging.getLogger(__name__)
 
 
+def uploading_team(round: Round, user: Viewer, name: str = "") -> Team:
+    """Whose entry this person's upload would be. Only organisers `name` a team, and only in a round that they run."""
+    challenge = round.challenge
+    if not round.is_run_by_organisers:
+        if name and challenge.is_organised_by(user):
+            raise Forbidden(f"In the {round} teams upload for themselves, so organisers cannot upload for one.")
+        team = team_of(challenge, user)
+        if name and likeness(name) != likeness(team.name):
+            raise Forbidden("You can upload only for your own team.")
+        return team
+    if not challenge.is_organised_by(user):
+        raise Forbidden(f"In the {round} the organisers run each algorithm, and upload for its team.")
+    named = next((each for each in challenge.teams.all() if likeness(each.name) == likeness(name)), None)
+    if not named:
+        raise FieldRefusal(
+            {"team": [f"No team is called {quoted(name)}." if name else "Name the team that this is for."]}
+        )
+    if named.disqualified_for:
+        raise Forbidden(f"The team {named} is disqualified: {named.disqualified_for}")
+    return named
+
+
 def submit(
     round: Round,
     user: User,
     result: InputFile,
-    description: InputFile,
+    description: InputFile | None,
     received_at: datetime | None = None,
+    team: str = "",
     **details: Any,
 ) -> Submission:
-    """The time that counts is when the files had arrived (by default now), however long their checks take."""
+    """The time that counts is when the files had arrived (by default now), however long their checks take.
+
+    Organisers name the `team`, and need no description.
+    """
     received_at = received_at or timezone.now()
     count_attempt("uploads", user, ATTEMPTS_A_MINUTE, 60)
-    team = team_of(round.challenge, user)
-    hashes = sha256(result.data), sha256(description.data)
-    if round.phase_at(received_at) != "open" and (repeated := _repeated(round, team, hashes, details)):
+    owner = uploading_team(round, user, team)
+    if round.is_run_by_organisers:
+        details |= {"by_organisers": True, "description_is_public": False}  # that choice is the team's alone
+    elif not description:
+        raise FieldRefusal({"description": ["This field is required."]})
+    hashes = sha256(result.data), sha256(description.data) if description else ""
+    if round.phase_at(received_at) != "open" and (repeated := _repeated(round, owner, hashes, details)):
         return repeated  # a retry of an upload that made the deadline
-    version = _require_open(round, team, received_at)
+    version = _require_open(round, owner, received_at)
     arrival = round.arrivals.create(at=received_at)
     try:
         predictions = _check_files(round, version, result, description)
-        submission = _draft(version, predictions, received_at, team=team, sender=user, **details)
+        submission = _draft(version, predictions, received_at, team=owner, sender=user, **details)
         with _files_kept_if_saved(submission, result, description), locked(round.challenge, round):
-            if team_of(round.challenge, user) != team:
+            if uploading_team(round, user, team) != owner:
                 raise Forbidden("Your team changed during the upload. Upload again.")
-            team.refresh_from_db()
-            _require_open(round, team, received_at)
-            if repeated := _repeated(round, team, hashes, details):
+            owner.refresh_from_db()
+            _require_open(round, owner, received_at)
+            if repeated := _repeated(round, owner, hashes, details):
                 # Another upload may be in its checks, and must not pass this later one.
                 repeated.last_received_at = max(repeated.last_received_at, received_at)
                 repeated.save(update_fields=["last_received_at"])
                 return repeated
-            require_quota(round, team, submission.get_track(), received_at)
+            require_quota(round, owner, submission.get_track(), received_at)
             submission.notes += [*withdraw_earlier_descriptions(submission), *_place_among_earlier(submission)]
-            Team.objects.filter(pk=team.pk).update(has_submitted=True)
+            Team.objects.filter(pk=owner.pk).update(has_submitted=True)
             _enqueue(round, submission)
+            if submission.by_organisers:
+                log_change(round.challenge, user, f"Uploaded for {owner} in the {round}: SHA-256 {submission.sha256}.")
+                tell_team(submission, f"The organisers have uploaded your algorithm’s predictions to the {round}.")
     finally:
         arrival.delete()
     log.info("Accepted submission %s", submission.key)
     return submission
 
 
-def check_only(round: Round, user: User, result: InputFile, description: InputFile | None) -> list[str]:
+def check_only(round: Round, user: User, result: InputFile, description: InputFile | None, team: str = "") -> list[str]:
     """Every check of an upload, and what its receipt would say. Nothing is kept, scored or used up."""
     now = timezone.now()
     count_attempt("checks", user, ATTEMPTS_A_MINUTE, 60)
-    team = team_of(round.challenge, user)
-    version = _require_open(round, team, now)
+    owner = uploading_team(round, user, team)
+    version = _require_open(round, owner, now)
     predictions = _check_files(round, version, result, description)
     track = version.get_kind().track(predictions)
-    require_quota(round, team, track, now)
+    require_quota(round, owner, track, now)
     unseen = [] if description else ["No description was sent, so none was checked."]
     return [*predictions.notes, track.meaning, *unseen]
 
 
 def _check_files(round: Round, version: RoundVersion, result: InputFile, description: InputFile | None) -> Predictions:
-    other = round.sibling()
-    subject_index = truths.subject_index(version.kind, version.truth, other.truth if other.has_opened else None)
+    # Only rounds whose templates teams can get, or a refusal would tell which ids another has.
+    others = round.challenge.rounds.filter(task=round.task_id, uploads_by=Round.UploadsBy.TEAMS).exclude(pk=round.pk)
+    known = [other.truth for other in others.select_related("truth") if other.truth and other.has_opened]
+    subject_index = truths.subject_index(version.kind, version.truth, known)
     with _checking:
         return check_upload(version.get_kind(), subject_index, result, description)
 
@@ -160,7 +198,8 @@ def _enqueue(round: Round, submission: Submission) -> None:
 
 def _repeated(round: Round, team: Team, hashes: tuple[str, str], details: dict[str, Any]) -> Submission | None:
     """A double click or a retry: the same upload as one that counts. A, B and A again is no repeat."""
-    same = {"result_file__endswith": hashes[0], "description_file__endswith": hashes[1], **details}
+    description = {"description_file__endswith": hashes[1]} if hashes[1] else {"description_file": ""}
+    same = {"result_file__endswith": hashes[0], **description, **details}
     counted = round.submissions.filter(team=team).counted()
     return counted.filter(checked_against=round.version, **same).first()
 
@@ -180,5 +219,9 @@ def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
 def _place_among_earlier(submission: Submission) -> list[str]:
     rivals = Submission.objects.filter(round=submission.round_id, team=submission.team, track=submission.track)
     earlier = rivals.eligible().filter(received_at__lte=submission.received_at).order_by(*NEWEST_FIRST).first()
-    replaced = f"your upload whose SHA-256 starts with {earlier.sha256[:8]}" if earlier else "nothing"
+    replaced = (
+        f"{'the' if submission.by_organisers else 'your'} upload whose SHA-256 starts with {earlier.sha256[:8]}"
+        if earlier
+        else "nothing"
+    )
     return [f"{submission.get_track().meaning} It replaces {replaced}."]

@@ -1,51 +1,56 @@
 """A new truth or protocol: a new round version, and everything scored again."""
 
-from django.db.models import Q
+from collections.abc import Sequence
+
 from django.utils import timezone
 
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change, log_public_change
 from riskboard.challenges.disclosure import check_downloads
-from riskboard.challenges.models import Challenge, Round, TruthFile
+from riskboard.challenges.models import Challenge, Round, Task, TruthFile
+from riskboard.challenges.separation import RoundTruth, require_separation, still_sealed_with
 from riskboard.jobs.dispatch import wake
 from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.jobs.queues import SCORING
 from riskboard.submissions.models import Evaluation
 from riskboard.support.errors import Conflict
 from scoring.alignment import new_subjects
-from scoring.kinds.base import AnyKind
+from scoring.kinds.base import AnyKind, load_kind
 from scoring.kinds.settings import KindSettings
-from scoring.overlap import shared_people, shared_subjects
 from scoring.predictions import PRIMARY_TRACK
 from scoring.reading.table import snake_case
 from scoring.refusal import Refusal
 from scoring.reports.report import SCORING_VERSION
 
 FEWEST_REPLICATES = 100
+CHANGED_MEANWHILE = "Another organiser changed a protocol, a round or a truth meanwhile. Look again."
+UPGRADED = "The scoring software was upgraded."
 
 
 def update_versions(
-    challenge: Challenge,
-    by: User | None,
-    kind: AnyKind,
-    staged: TruthFile | None = None,
-    reason: str = "",
+    task: Task, by: User | None, kind: AnyKind, staged: Sequence[TruthFile] = (), reason: str = ""
 ) -> bool:
-    """`kind` holds both rounds' protocol, and `staged` becomes its round's truth. False if neither changes."""
-    before = _state(challenge)
-    files = check_update(challenge, kind, staged)  # slow, so outside the lock
+    """`kind` holds the protocol of all the task's rounds, and each `staged` file becomes its round's truth.
+
+    False if neither changes. A benchmark keeps to its release.
+    """
+    challenge = task.challenge
+    before = challenge_state(challenge)
+    files = check_update(task, kind, staged)  # slow, so outside the lock
     with as_organiser(challenge, by):
-        if _state(challenge) != before:
-            raise Conflict("Another organiser changed the protocol or a truth meanwhile. Look again.")
-        is_new_protocol = challenge.protocol.model_dump() != kind.settings.model_dump()
+        settings_before = task.settings
+        task.refresh_from_db(fields=["settings"])
+        if (challenge_state(challenge), task.settings) != (before, settings_before):
+            raise Conflict(CHANGED_MEANWHILE)
+        is_new_protocol = task.protocol.model_dump() != kind.settings.model_dump()
         if is_new_protocol:
-            log_change(
-                challenge, by, f"Changed the protocol: {_differences(challenge.protocol, kind.settings)}.", reason
-            )
-            challenge.settings = kind.settings.model_dump(mode="json")
-            challenge.save(update_fields=["settings"])
-        if staged and not TruthFile.objects.filter(pk=staged.pk, confirmed_at=None).update(confirmed_at=timezone.now()):
+            differences = _differences(task.protocol, kind.settings)
+            log_change(challenge, by, f"Changed the protocol{task.qualifier}: {differences}.", reason)
+            task.settings = kind.settings.model_dump(mode="json")
+            task.save(update_fields=["settings"])
+        waiting = TruthFile.objects.filter(pk__in=[file.pk for file in staged], confirmed_at=None)
+        if waiting.update(confirmed_at=timezone.now()) != len(staged):
             raise Conflict("This file has been confirmed or replaced meanwhile.")
         for round in challenge.rounds.filter(pk__in=files):
             round.truth = files[round.pk]
@@ -53,61 +58,45 @@ def update_versions(
                 kept = (
                     round.truth if not round.version or _is_new_truth(round, kind, round.truth) else round.version.truth
                 )
-                _next_version(round, by, kind, kept, changes, reason)
-            elif staged == round.truth:
+                next_version(round, by, kind, kept, changes, reason)
+            elif round.truth in staged:
                 log_change(
-                    challenge,
-                    by,
-                    f"Changed the covariates of the {round}; its outcomes and scores stand.",
-                    reason,
+                    challenge, by, f"Changed the covariates of the {round}; its outcomes and scores stand.", reason
                 )
-            round.save(update_fields=["truth", "version", "previous_version"])
+            round.save(update_fields=["truth"])
+        follow_releases(challenge, by)
     return is_new_protocol or bool(staged)
 
 
-def check_update(challenge: Challenge, kind: AnyKind, staged: TruthFile | None) -> dict[int, TruthFile]:
+def check_update(task: Task, kind: AnyKind, staged: Sequence[TruthFile]) -> dict[int, TruthFile]:
     """Each round's truth, by the round's id, if all can be evaluated under the protocol."""
     if kind.settings.replicates < FEWEST_REPLICATES:
         raise Refusal(f"Intervals need at least {FEWEST_REPLICATES} resamples.")
-    files = {round.pk: round.truth for round in challenge.rounds.all() if round.truth}
-    files |= {staged.round_id: staged} if staged else {}
-    for file in files.values():
+    rounds = task.rounds.filter(follows=None).in_bulk()
+    files = {pk: round.truth for pk, round in rounds.items() if round.truth}
+    files |= {file.round_id: file for file in staged}
+    for pk, file in files.items():
         try:
             kind.prepare(truths.load(file, kind))
         except Refusal as refusal:
-            raise Refusal(*(f"{str(file.round).capitalize()}: {cause}" for cause in refusal.causes)) from None
-    if staged:
-        _check_subjects(staged, kind)
-    _check_people(list(files.values()), kind)
+            raise Refusal(*(f"{rounds[pk].heading}: {cause}" for cause in refusal.causes)) from None
+    for file in staged:
+        round, truth = rounds[file.round_id], truths.load(file, kind)
+        if (
+            round.is_released
+            and round.truth
+            and new_subjects(truths.subject_index(kind.name, round.truth).ids, truth.ids)
+        ):
+            raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
+        if round.is_sealed:
+            check_downloads(round, truth)
+    # Naming the column of people can show an overlap in truths that passed before.
+    names_people = kind.settings.cluster_column not in ("", task.protocol.cluster_column)
+    proposed = [RoundTruth(rounds[pk], file, kind) for pk, file in files.items()]
+    for each in proposed:
+        if each.file in staged or names_people:
+            require_separation(each, proposed)
     return files
-
-
-def _check_subjects(staged: TruthFile, kind: AnyKind) -> None:
-    plain = kind.without_design()  # an earlier file need not have its columns
-    round, other, truth = staged.round, staged.round.sibling(), truths.load(staged, kind)
-    if round.is_released and round.truth and new_subjects(truths.subject_index(kind.name, round.truth).ids, truth.ids):
-        raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
-    if round.is_final:
-        check_downloads(round, truth)
-    # An earlier validation truth may have been probed just as the present one.
-    scored_on = other.versions.filter(evaluations__submission__team__isnull=False).values("truth")
-    for file in other.truth_files.filter(Q(pk=other.truth_id) | Q(pk__in=scored_on)):
-        if shared := shared_subjects(truth, truths.load(file, plain)):
-            raise Refusal(
-                f"The two rounds share subjects: {shared:,} ids have the same outcome in both. Validation outcomes "
-                "can be inferred from scores, so the final round needs other subjects. If these are other people, "
-                "give them other ids. If the two truths were swapped, remove the other round’s first."
-            )
-
-
-def _check_people(files: list[TruthFile], kind: AnyKind) -> None:
-    """Naming the column of people can show an overlap in truths that passed before."""
-    if len(files) == 2 and (shared := shared_people(*(truths.load(file, kind) for file in files))):
-        raise Refusal(
-            f"The two rounds share people: {shared:,} values of “{kind.settings.cluster_column}” are in both. "
-            "Validation outcomes can be inferred from scores, so all of a person’s rows belong in one round. If these "
-            "are other people, give them other labels."
-        )
 
 
 def changes_to(round: Round, kind: AnyKind, truth: TruthFile) -> list[str]:
@@ -137,12 +126,40 @@ def _is_new_truth(round: Round, kind: AnyKind, truth: TruthFile) -> bool:
 def adopt_scoring_version() -> None:
     """After an upgrade that computes differently, so that old and new numbers are never ranked together."""
     outdated = Round.objects.filter(version__isnull=False).exclude(version__scoring_version=SCORING_VERSION)
-    for challenge in Challenge.objects.filter(pk__in=outdated.values("challenge")):
-        update_versions(challenge, None, challenge.get_kind(), reason="The scoring software was upgraded.")
+    for task in Task.objects.filter(pk__in=outdated.values("task")):
+        update_versions(task, None, task.get_kind(), reason=UPGRADED)
 
 
-def _state(challenge: Challenge) -> object:
-    return challenge.settings, list(challenge.rounds.values_list("truth", flat=True))
+def challenge_state(challenge: Challenge) -> object:
+    """All that the slow checks rest on, to tell under the lock whether they still hold."""
+    rounds = challenge.rounds.values_list("pk", "truth", "scores", "follows", "task__settings")
+    return list(rounds), list(challenge.downloads.values_list("pk"))
+
+
+def follow_releases(challenge: Challenge, by: User | None) -> None:
+    """Opens each benchmark whose time has come, and moves each to the latest release. Call it under the lock.
+
+    Taking the release's truth and protocol, a benchmark tells nothing of a correction that is still sealed.
+    """
+    for round in challenge.rounds.filter(follows__is_released=True):
+        release, version = round.follows.releases.defer("manifest").latest("number"), round.version  # type: ignore[union-attr]
+        if version and (version.followed_release, version.scoring_version) == (release.number, SCORING_VERSION):
+            continue
+        # The release's own seed may be one that was once public.
+        kind = load_kind(release.version.kind, release.version.settings | {"seed": round.task.protocol.seed})
+        if not version:
+            if still_sealed_with(RoundTruth(round, release.version.truth, kind)):
+                continue
+            now = timezone.now()
+            if not round.closes_at or round.closes_at > now:
+                round.opens_at = max(round.opens_at or now, now)
+        is_upgrade = version is not None and version.followed_release == release.number
+        change = f"scoring version {SCORING_VERSION}" if is_upgrade else f"it follows {release} of the {round.follows}"
+        round.truth, reason = release.version.truth, UPGRADED if is_upgrade else release.reason or "A new release."
+        next_version(round, by, kind, round.truth, [change], reason, release.number)
+        released = release.evaluations.values_list("submission", flat=True)
+        Evaluation.objects.bulk_create(Evaluation(submission_id=pk, version=round.version) for pk in released)
+        round.save(update_fields=["truth", "opens_at"])
 
 
 def _differences(old: KindSettings, new: KindSettings) -> str:
@@ -155,8 +172,14 @@ def _difference(name: str, old: KindSettings, new: KindSettings) -> str:
     return f"“{title}”" if before == after else f"“{title}” from {before} to {after}"  # a seed is never shown
 
 
-def _next_version(
-    round: Round, by: User | None, kind: AnyKind, truth: TruthFile, changes: list[str], reason: str
+def next_version(
+    round: Round,
+    by: User | None,
+    kind: AnyKind,
+    truth: TruthFile,
+    changes: list[str],
+    reason: str,
+    followed_release: int | None = None,
 ) -> None:
     number = round.versions.count() + 1
     text = f"Version {number} of the {round}: {'; '.join(changes)}. Commitment to its truth: {truth.commitment}"
@@ -164,14 +187,16 @@ def _next_version(
     log_public_change(round, by, text, reason)
     Evaluation.objects.filter(version__round=round, state__in=UNFINISHED).delete()
     has_scores = Evaluation.objects.filter(version=round.version, state=Job.State.DONE).exists()
-    round.previous_version = round.previous_version or (round.version if has_scores else None)
+    round.previous_version = round.previous_version or (round.version if has_scores and round.has_opened else None)
     round.version = version = round.versions.create(
         number=number,
         truth=truth,
         kind=kind.name,
         settings=kind.settings.model_dump(mode="json"),
         scoring_version=SCORING_VERSION,
+        followed_release=followed_release,
     )
+    round.save(update_fields=["version", "previous_version"])
     scored = round.submissions.filter(track=PRIMARY_TRACK.key).values_list("pk", flat=True)
     Evaluation.objects.bulk_create(Evaluation(submission_id=pk, version=version) for pk in scored)
     wake(SCORING)
@@ -180,8 +205,11 @@ def _next_version(
 def remove_truth(round: Round, by: User | None) -> None:
     """Before a round opens nothing rests on its truth, so one that was a mistake can go."""
     with as_organiser(round.challenge, by, round):
+        if round.follows:
+            raise Conflict(f"The {round} has the truth of the {round.follows}.")
         if round.has_opened:
             raise Conflict(f"The {round} has opened, so its truth can only be corrected.")
         round.version = round.previous_version = round.truth = None
         round.save(update_fields=["truth", "version", "previous_version"])
         log_change(round.challenge, by, f"Removed the truth of the {round}.")
+        follow_releases(round.challenge, by)

@@ -46,24 +46,30 @@ def thousands(number: int) -> str:
 
 @register.simple_tag(takes_context=True)
 def nav_link(
-    context: template.Context, label: str, page: str, *args: object, within: bool = False, release: int | None = None
+    context: template.Context,
+    label: str,
+    page: str,
+    *args: object,
+    within: bool = False,
+    release: int | None = None,
+    query: str = "",
 ) -> SafeString:
     """Marked as current on its own page or, with `within`, on any page below it. It stays with a release on view."""
     url, here = reverse(page, args=args), context["request"].path
     current = ' aria-current="page"' if here == url or (within and here.startswith(url)) else ""
     return format_html(
-        '<a href="{}"{}>{}</a>', f"{url}?release={release}" if release else url, mark_safe(current), label
+        '<a href="{}"{}>{}</a>', f"{url}?release={release}" if release else url + query, mark_safe(current), label
     )
 
 
 @register.simple_tag(takes_context=True)
 def post_button(context: template.Context, label: str, page: str, *args: object, **options: Any) -> SafeString:
-    """A form of one button. Options: style, the button's name, a question to confirm first, and what it is `about`."""
+    """A form of one button. Options: style, query, the button's name, a question to confirm, and what it is `about`."""
     return format_html(
         '<form method="post" action="{}" class="inline" data-confirm="{}">'
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}"><input type="hidden" name="{}" value="{}">'
         '<button class="{}" name="{}">{}</button></form>',
-        reverse(page, args=args),
+        reverse(page, args=args) + options.get("query", ""),
         options.get("confirm", ""),
         context["csrf_token"],
         SHOWN,

@@ -64,16 +64,17 @@ def accept(key: str, user: User, accepts_terms: bool, terms: str | None = None) 
                 raise Conflict("Accept the challenge’s terms to join.")
             membership.enter(invitation.team, participant or membership.join(challenge, user, terms))
         else:
-            _become_organiser(challenge, user)
+            become_organiser(challenge, user)
         if invitation.email:
             invitation.delete()
     return invitation
 
 
-def _become_organiser(challenge: Challenge, user: User) -> None:
+def become_organiser(challenge: Challenge, user: User) -> None:
+    """Call it under the challenge's lock."""
     participant = membership.participant_of(challenge, user)
     if participant and (participant.team or participant.tied_to):
-        raise Conflict("You compete in this challenge, so you cannot organise it.")
+        raise Conflict("Someone who competes in this challenge cannot organise it.")
     challenge.participants.filter(user=user).delete()
     challenge.organisers.update_or_create(user=user, defaults={"is_active": True})
     log_change(challenge, user, "Became an organiser.")

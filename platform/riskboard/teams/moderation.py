@@ -28,7 +28,7 @@ def decide_on(participant: Participant, by: User, approved: bool, reason: str = 
         mail.post([participant.user.email], f"Your place in {challenge}", told, reverse("team", args=[challenge.slug]))
 
 
-def approve_all_waiting(challenge: Challenge, by: User) -> int:
+def approve_all_waiting(challenge: Challenge, by: User | None) -> int:
     """For when approval is switched off."""
     with as_organiser(challenge, by):
         waiting = list(challenge.participants.filter(state=Participant.State.WAITING).select_related("user"))

@@ -65,8 +65,8 @@ def test_there_may_be_no_findings(findings):
         (HEADER + "l,001,5\n", "columns in another order"),
         ("12.5,l,001\n70,r,001\n0,l,120\n", "columns in another order"),
         ("999,l,5\n" + BREASTS, 'unknown exam numbers, 1 in all: line 1, exam "999"'),
-        (BREASTS + "654321,l,5\n", 'belong to the other round, 1 in all: line 4, exam "654321"'),
-        (BREASTS + "000001,l,5\n", "belong to the other round"),
+        (BREASTS + "654321,l,5\n", 'belong to another round, 1 in all: line 4, exam "654321"'),
+        (BREASTS + "000001,l,5\n", "belong to another round"),
         (BREASTS + "120,r,5\n", 'though their exam is, 1 in all: line 4, exam "120" laterality "r"'),
         (BREASTS + "120,both,5\n", 'other than l and r, 1 in all: line 4, laterality "both"'),
         (BREASTS + "001,R,5\n", 'repeated subjects, 1 in all: line 4, "001" r (first on line 2)'),
@@ -108,4 +108,4 @@ def test_faults_of_both_files_come_at_once():
 
 
 def test_a_whole_likelihood_is_not_taken_for_an_exam_number():
-    assert "belong to the other round" in causes(read_breasts, "654321,l,1\n")[0]
+    assert "belong to another round" in causes(read_breasts, "654321,l,1\n")[0]

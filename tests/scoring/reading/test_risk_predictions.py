@@ -100,7 +100,7 @@ def test_all_kinds_of_fault_come_at_once():
     assert [message.partition(",")[0].removeprefix("risk.csv: ") for message in causes(read_risks, text)] == [
         "too many fields (more than 2)",
         "rows with no id",
-        "ids that belong to the other round",
+        "ids that belong to another round",
         "unknown ids",
         "repeated subjects",
         "missing subjects",

@@ -2,12 +2,15 @@ from typing import Any
 
 from rest_framework import serializers
 
-from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.models import Challenge, Round, Task
 from riskboard.challenges.truths import result_limit
 from scoring.reading.limits import PDF_BYTES
 
 
 class RoundSerializer(serializers.ModelSerializer[Round]):
+    title = serializers.CharField(source="heading")
+    task = serializers.CharField(source="task.name")
+    follows = serializers.SlugRelatedField[Round]("name", read_only=True, allow_null=True)
     phase = serializers.CharField(help_text="unscheduled, upcoming, open, closed or released")
     commitment = serializers.SerializerMethodField(help_text="Salted SHA-256 of the truth, once the round opens.")
     limits = serializers.SerializerMethodField()
@@ -19,6 +22,11 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
         model = Round
         fields = [
             "name",
+            "title",
+            "task",
+            "scores",
+            "uploads_by",
+            "follows",
             "phase",
             "opens_at",
             "closes_at",
@@ -36,13 +44,27 @@ class RoundSerializer(serializers.ModelSerializer[Round]):
         return {"result_bytes": result_limit(round.challenge.slug), "description_bytes": PDF_BYTES}
 
 
-class ChallengeSerializer(serializers.ModelSerializer[Challenge]):
+class TaskSerializer(serializers.ModelSerializer[Task]):
+    title = serializers.CharField(source="__str__")
     protocol = serializers.SerializerMethodField(help_text="Its seed is secret, and so null.")
+
+    class Meta:
+        model = Task
+        fields = ["name", "title", "kind", "protocol"]
+
+    def get_protocol(self, task: Task) -> dict[str, Any]:
+        return {**task.settings, "seed": None}
+
+
+class ChallengeSerializer(serializers.ModelSerializer[Challenge]):
+    kind = serializers.CharField(source="tasks.first.kind", help_text="Of the first task.")
+    protocol = serializers.SerializerMethodField(help_text="Of the first task.")
+    tasks = TaskSerializer(many=True)
     rounds = RoundSerializer(many=True)
 
     class Meta:
         model = Challenge
-        fields = ["slug", "title", "kind", "summary", "terms", "needs_approval", "protocol", "rounds"]
+        fields = ["slug", "title", "kind", "summary", "terms", "needs_approval", "protocol", "tasks", "rounds"]
 
     def get_protocol(self, challenge: Challenge) -> dict[str, Any]:
-        return challenge.protocol.changed(seed=None).model_dump(mode="json")
+        return TaskSerializer().get_protocol(challenge.tasks.all()[0])

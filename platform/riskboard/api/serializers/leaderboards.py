@@ -28,6 +28,8 @@ class RowSerializer(serializers.Serializer[Row]):
     post_hoc = serializers.BooleanField(
         source="is_post_hoc", help_text="A reference entry that was added once a team had a score."
     )
+    released = serializers.BooleanField(source="is_released", help_text="In a benchmark: an entry of the release.")
+    uploaded_by = serializers.CharField(help_text="team or organisers")
     stability = StabilitySerializer(allow_null=True)
     metrics = serializers.DictField(source="report.metrics", child=EstimateSerializer())
 

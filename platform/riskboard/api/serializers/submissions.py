@@ -15,7 +15,8 @@ class UploadSerializer(serializers.Serializer[Any]):
     """For the schema: UploadForm checks these fields, as on the page."""
 
     result = serializers.FileField(help_text="result.zip")
-    description = serializers.FileField(help_text="A PDF.")
+    team = serializers.CharField(required=False, help_text="Its name, where the organisers upload for the teams.")
+    description = serializers.FileField(help_text="A PDF. Organisers need none.")
     description_is_public = serializers.BooleanField(default=False)
     algorithm = serializers.CharField(required=False)
     algorithm_version = serializers.CharField(required=False)
@@ -24,6 +25,7 @@ class UploadSerializer(serializers.Serializer[Any]):
 
 class CheckSerializer(serializers.Serializer[Any]):
     result = serializers.FileField(help_text="result.zip")
+    team = serializers.CharField(required=False, help_text="Its name, where the organisers upload for the teams.")
     description = serializers.FileField(help_text="A PDF.", required=False)
 
 
@@ -41,7 +43,9 @@ class ReceiptSerializer(serializers.Serializer[Entry]):
     sha256 = serializers.CharField(source="submission.sha256")
     track = serializers.CharField(source="submission.track")
     counts = serializers.BooleanField(source="counting.counts")
-    notes = serializers.ListField(source="submission.notes", child=serializers.CharField())
+    notes = serializers.ListField(child=serializers.CharField())
+    uploaded_by = serializers.CharField(source="submission.uploaded_by", help_text="team or organisers")
+    sender = serializers.CharField(source="submission.sender", allow_null=True)
     description_is_public = serializers.BooleanField(source="submission.description_is_public")
     uploads_left = serializers.SerializerMethodField(
         help_text="Of the team, now. Null if the round has no total limit."

@@ -23,10 +23,12 @@ from riskboard.api.serializers.submissions import (
     UploadSerializer,
 )
 from riskboard.challenges.access import find_round
+from riskboard.challenges.models import Round
 from riskboard.submissions.descriptions import share_description
-from riskboard.submissions.forms import CheckForm, UploadForm, accepts_submission_files, check_form, submit_form
+from riskboard.submissions.forms import UploadForm, accepts_submission_files
 from riskboard.submissions.models import NEWEST_FIRST
 from riskboard.submissions.quotas import uploads_left
+from riskboard.submissions.uploads import uploading_team
 from riskboard.teams.membership import team_of
 
 
@@ -43,10 +45,11 @@ def _described(entry: Entry, left: int | None) -> dict[str, Any]:
 def submissions(request: Request, /, **address: Any) -> Response:
     """Your team's uploads, newest first; POST adds one. A repeat of the one that counts gets its receipt again."""
     round, user = find_round(request.user, **address), current_user(request)
-    team = team_of(round.challenge, user)
     if request.method == "POST":
-        accepted = submit_form(request, round, _cleaned(UploadForm, request))
+        team = uploading_team(round, user, request.POST.get("team", ""))
+        accepted = _valid_form(request, round).submit(request)
         return Response(_described(find_entry(user, accepted.key), uploads_left(round, team)), 201)
+    team = team_of(round.challenge, user)
     own = round.submissions.filter(team=team).select_related("team").order_by(*NEWEST_FIRST)
     left = uploads_left(round, team)
     return Response([_described(entry, left) for entry in entries_of(visible_scores(round, user), user, list(own))])
@@ -59,16 +62,16 @@ def submissions(request: Request, /, **address: Any) -> Response:
 def check(request: Request, /, **address: Any) -> Response:
     """Runs every check of an upload. Nothing is kept, scored or used up."""
     round, user = find_round(request.user, **address), current_user(request)
-    notes = check_form(round, user, _cleaned(CheckForm, request))
-    left = uploads_left(round, team_of(round.challenge, user))
+    left = uploads_left(round, uploading_team(round, user, request.POST.get("team", "")))
+    notes = _valid_form(request, round, only_checks=True).check(request)
     return Response(CheckedSerializer({"notes": notes, "uploads_left": left}).data)
 
 
-def _cleaned(form_class: type[UploadForm], request: Request) -> dict[str, Any]:
-    form = form_class(request.POST, request.FILES)
+def _valid_form(request: Request, round: Round, only_checks: bool = False) -> UploadForm:
+    form = UploadForm(request.POST, request.FILES, round=round, only_checks=only_checks)
     if not form.is_valid():
         raise ValidationError({field: [str(error) for error in errors] for field, errors in form.errors.items()})
-    return form.cleaned_data
+    return form
 
 
 @extend_schema(parameters=[RELEASE], request=DescriptionSerializer, responses=SubmissionSerializer)

@@ -1,13 +1,13 @@
 from riskboard.challenges.models.challenge import (
     Announcement,
     Challenge,
-    DeclaredAnalysis,
     Download,
     Organiser,
     Page,
 )
 from riskboard.challenges.models.log import LogEntry
 from riskboard.challenges.models.round import FINAL, VALIDATION, Round, RoundVersion, TruthFile
+from riskboard.challenges.models.task import DeclaredAnalysis, Task
 
 __all__ = [
     "FINAL",
@@ -21,5 +21,6 @@ __all__ = [
     "Page",
     "Round",
     "RoundVersion",
+    "Task",
     "TruthFile",
 ]

@@ -3,16 +3,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from riskboard.accounts.models import User, Viewer
-from scoring.kinds.analysis import Analysis
-from scoring.kinds.base import AnyKind, load_kind
-from scoring.kinds.registry import settings_class
-from scoring.kinds.settings import KindSettings
 
 
 class Challenge(models.Model):
     title = models.CharField(max_length=120)
     slug = models.SlugField("short name", unique=True, help_text="For its address: letters, digits and hyphens.")
-    kind = models.CharField(max_length=20)
     summary = models.CharField(max_length=300, blank=True, help_text="A sentence or two for the list of challenges.")
     overview = models.TextField(blank=True, help_text="The front page, in Markdown.")
     terms = models.TextField(blank=True, help_text="What participants accept when they join, in Markdown.")
@@ -22,7 +17,6 @@ class Challenge(models.Model):
         help_text="Without it, one person can multiply a team’s limit on uploads by making more accounts.",
     )
     time_zone = models.CharField(max_length=60, default="UTC")  # of deadlines as typed, and of daily limits
-    settings = models.JSONField(default=dict)  # the protocol; round versions keep the copy that they scored with
     is_published = models.BooleanField(default=False)
 
     def __str__(self) -> str:
@@ -30,13 +24,6 @@ class Challenge(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("challenge", args=[self.slug])
-
-    @property
-    def protocol(self) -> KindSettings:
-        return settings_class(self.kind).checked(self.settings)
-
-    def get_kind(self) -> AnyKind:
-        return load_kind(self.kind, self.settings)
 
     def is_organised_by(self, user: Viewer) -> bool:
         return isinstance(user, User) and self.organisers.filter(user=user, is_active=True).exists()
@@ -96,19 +83,3 @@ class Download(models.Model):
 
     def __str__(self) -> str:
         return self.title
-
-
-class DeclaredAnalysis(models.Model):
-    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="analyses")
-    settings = models.JSONField()
-    declared_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.analysis.name
-
-    @property
-    def analysis(self) -> Analysis:
-        return self.challenge.get_kind().analysis(self.settings)

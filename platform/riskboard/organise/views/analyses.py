@@ -1,7 +1,9 @@
 """The organisers' analyses. No other page reads their results."""
 
+from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
@@ -11,15 +13,16 @@ from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.models import AnalysisRun
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
-from riskboard.challenges.access import organisers_only
-from riskboard.challenges.lifecycle import declare_analysis
-from riskboard.challenges.models import Challenge, Round
+from riskboard.challenges.access import find_task, organisers_only, under_lock
+from riskboard.challenges.lifecycle import declare_analysis, remove_content
+from riskboard.challenges.models import Challenge, DeclaredAnalysis, Round, Task
 from riskboard.jobs.models import UNFINISHED, Job
-from riskboard.organise.pages import form_page, saved
+from riskboard.organise.pages import form_page
 from riskboard.organise.protocol_forms import SchemaForm
 from riskboard.support.errors import Conflict
 from riskboard.support.forms import bind_form, show_refusals
 from riskboard.support.responses import attachment
+from riskboard.support.stale_forms import require_not_stale
 from riskboard.support.tags import in_utc
 from scoring.analyses.diagnostics import diagnose
 from scoring.analyses.results import AnalysisResult
@@ -28,11 +31,13 @@ from scoring.analyses.tidy import tidy_rows
 
 @organisers_only
 def analyses(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    runs = {run.round_id: _progress(run) for run in AnalysisRun.objects.filter(round__challenge=challenge)}
+    task = find_task(request, challenge)
+    runs = {run.round_id: _progress(run) for run in AnalysisRun.objects.filter(round__task=task)}
     context = {
         "challenge": challenge,
-        "declared": [(each, is_post_hoc(each)) for each in challenge.analyses.all()],
-        "rounds": [(round, runs.get(round.pk)) for round in challenge.rounds.order_by("name")],
+        "task": task,
+        "declared": [(each, is_post_hoc(each)) for each in task.analyses.all()],
+        "rounds": [(round, runs.get(round.pk)) for round in task.rounds.order_by("-scores", "position")],
     }
     return render(request, "organise/analyses.html", context)
 
@@ -50,23 +55,41 @@ def _progress(run: AnalysisRun) -> dict[str, object]:
 
 @organisers_only
 def declare(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    kind = challenge.get_kind()
+    task = find_task(request, challenge)
+    kind = task.get_kind()
     form = bind_form(request, SchemaForm, model=kind.analysis_class, names=kind.analysis_class.model_fields)
     if form.is_valid():
         with show_refusals(form):
-            declare_analysis(challenge, current_user(request), kind.analysis(form.values()))
-            return saved(request, challenge, "analyses")
-    columns = sorted({name for round in challenge.rounds.all() if round.truth for name in round.truth.digests if name})
+            declare_analysis(task, current_user(request), kind.analysis(form.values()))
+            messages.success(request, "Saved.")
+            return _to_analyses(task)
+    columns = sorted({name for round in task.rounds.all() if round.truth for name in round.truth.digests if name})
     known = f" The truth has these columns: {', '.join(columns)}." if columns else ""
     lead = f"Fill in what differs from the primary analysis.{known}"
-    return form_page(request, challenge, form, "Declare an analysis", lead)
+    return form_page(request, challenge, form, f"Declare an analysis{task.qualifier}", lead)
 
 
 @organisers_only
 @require_POST
 def start(request: HttpRequest, round: Round) -> HttpResponse:
     start_analyses(round, current_user(request))
-    return redirect("analyses", round.challenge.slug)
+    return _to_analyses(round.task)
+
+
+@organisers_only
+@require_POST
+@under_lock
+def remove(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
+    if declared := DeclaredAnalysis.objects.filter(task__challenge=challenge, pk=pk).first():
+        require_not_stale(request, declared)
+        remove_content(declared, current_user(request))
+    else:
+        messages.info(request, "It had already been removed.")
+    return _to_analyses(declared.task if declared else challenge.tasks.all()[0])
+
+
+def _to_analyses(task: Task) -> HttpResponse:
+    return redirect(reverse("analyses", args=[task.challenge.slug]) + task.query)
 
 
 @organisers_only

@@ -3,7 +3,8 @@
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
@@ -12,13 +13,17 @@ from leaderboard.visibility import visible_scores
 from riskboard.accounts.users import current_user
 from riskboard.challenges import lifecycle
 from riskboard.challenges.access import organisers_only, under_lock
-from riskboard.challenges.models import FINAL, Challenge
-from riskboard.organise.drafts import delete_draft
+from riskboard.challenges.models import Challenge
+from riskboard.organise.deletion import delete_draft
 from riskboard.organise.forms import NewChallengeForm
 from riskboard.organise.queue import queue_of
+from riskboard.organise.structure import add_task, add_usual_rounds
+from riskboard.organise.toml_export import challenge_as_toml
 from riskboard.support.errors import Forbidden
 from riskboard.support.forms import bind_form
+from riskboard.support.responses import attachment
 from riskboard.support.stale_forms import require_not_stale
+from scoring.kinds.base import load_kind
 
 
 @login_required
@@ -28,25 +33,31 @@ def create(request: HttpRequest) -> HttpResponse:
         raise Forbidden("Ask the site’s administrator to let you create challenges.")
     form = bind_form(request, NewChallengeForm)
     if form.is_valid():
-        return redirect("organise", lifecycle.create_challenge(form.instance, [user], user).slug)
+        with transaction.atomic():
+            challenge = lifecycle.create_challenge(form.instance, [user], user)
+            add_usual_rounds(add_task(challenge, user, load_kind(form.cleaned_data["kind"], {})), user)
+        return redirect("organise", challenge.slug)
     return render(request, "challenges/create.html", {"form": form})
 
 
 def _with_rounds(challenge: Challenge) -> list[object]:
-    return [challenge, *challenge.rounds.all()]
+    return [challenge, *challenge.tasks.all(), *challenge.rounds.all()]
 
 
 @organisers_only
 def checklist(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     due = challenge.rounds.filter(version__isnull=False, opens_at__lte=timezone.now())
     opening = "".join(f"The {round} opens at once. " for round in due)
+    released = challenge.rounds.filter(is_released=True)
     context = {
         "challenge": challenge,
         "whole": _with_rounds(challenge),
         "missing": lifecycle.missing_to_publish(challenge),
         "publish_question": f"Publish? {opening}Once a round has opened, every change to it is listed publicly.",
-        "unreleased": visible_scores(challenge.rounds.get(name=FINAL), request.user).has_unreleased_changes(),
+        "unreleased": [round for round in released if visible_scores(round, request.user).has_unreleased_changes()],
         "referenced": set(challenge.rounds.filter(submissions__isnull=False, submissions__team=None)),
+        "has_analyses": challenge.tasks.filter(analyses__isnull=False).exists(),
+        "begun": {round.task for round in challenge.rounds.select_related("task") if round.has_opened},
         "queue": queue_of(challenge),
         "waiting_people": challenge.participants.filter(state="waiting").count(),
     }
@@ -77,3 +88,8 @@ def delete(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 def audit_log(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     page = Paginator(challenge.log.select_related("by", "public_in"), 100).get_page(request.GET.get("page"))
     return render(request, "organise/log.html", {"challenge": challenge, "page": page})
+
+
+@organisers_only
+def as_toml(request: HttpRequest, challenge: Challenge) -> HttpResponseBase:
+    return attachment(f"{challenge.slug}.toml", challenge_as_toml(challenge).encode())

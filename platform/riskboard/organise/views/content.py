@@ -67,7 +67,7 @@ def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
                 challenge, current_user(request), title, url, contents(file) if file else None
             )
             if unopened:
-                messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for the final outcomes.")
+                messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for sealed outcomes.")
             return saved(request, challenge, "content")
     return form_page(request, challenge, form, "Offer a download", "Only those who have joined can see it.")
 
@@ -90,4 +90,4 @@ def remove(request: HttpRequest, challenge: Challenge, pk: int, among: str) -> H
         lifecycle.remove_content(item, current_user(request))
     else:
         messages.info(request, "It had already been removed.")
-    return redirect("analyses" if among == "analyses" else "content", challenge.slug)
+    return redirect("content", challenge.slug)

@@ -18,8 +18,9 @@ from riskboard.challenges import schedule
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.audit import log_change
 from riskboard.challenges.models import Round
-from riskboard.organise.forms import ReleaseForm, ScheduleForm
+from riskboard.organise.forms import ReleaseForm
 from riskboard.organise.pages import form_page, saved
+from riskboard.organise.round_forms import ScheduleForm
 from riskboard.support.errors import Conflict
 from riskboard.support.forms import bind_form, show_refusals
 from riskboard.support.stale_forms import reject_if_stale, require_not_stale

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 from leaderboard.documents.analyses import diagnostics_section
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
-from riskboard.challenges.access import organisers_only, under_lock
+from riskboard.challenges.access import find_task, organisers_only, under_lock
 from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.organise.forms import TruthForm
@@ -39,17 +39,18 @@ def _summary(kind: AnyKind, file: TruthFile) -> str:
 @organisers_only
 def edit_protocol(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     """Without the lock, since the checks are slow. `update_versions` notices a change that comes during them."""
-    counted = Submission.objects.filter(round__challenge=challenge, track=PRIMARY_TRACK.key).counted()
-    form = bind_form(request, ProtocolForm, kind=challenge.get_kind(), uploads=counted.count())
-    reject_if_stale(form)
+    task = find_task(request, challenge)
+    counted = Submission.objects.filter(round__task=task, round__follows=None, track=PRIMARY_TRACK.key).counted()
+    form = bind_form(request, ProtocolForm, kind=task.get_kind(), uploads=counted.count())
+    reject_if_stale(form, task.pk)
     if form.is_valid():
         with show_refusals(form):
-            changed = update_versions(
-                challenge, current_user(request), form.get_kind(), reason=form.cleaned_data["reason"]
-            )
+            changed = update_versions(task, current_user(request), form.get_kind(), reason=form.cleaned_data["reason"])
             return saved(request, challenge, changed=changed)
-    lead = "It holds for both rounds. A change scores every upload again."
-    return form_page(request, challenge, form, "Protocol", lead)
+    lead = "It holds for every round. A change scores every upload again."
+    if task.rounds.exclude(follows=None).exists():
+        lead += " A benchmark keeps to the protocol of the latest release."
+    return form_page(request, challenge, form, "Protocol", lead, task=task)
 
 
 @organisers_only
@@ -65,12 +66,14 @@ def remove(request: HttpRequest, round: Round) -> HttpResponse:
 @accepts_up_to(lambda **address: TRUTH_BYTES)
 @organisers_only
 def truth(request: HttpRequest, round: Round) -> HttpResponse:
+    if round.follows:
+        return redirect("truth", *round.follows.address)
     form = bind_form(request, TruthForm)
     if form.is_valid():
         with show_refusals(form, "truth"):
             staged = truths.stage_truth(round, current_user(request), InputFile(*contents(form.cleaned_data["truth"])))
             return redirect("confirm_truth", *round.address, staged.pk)
-    understood = round.truth and _summary(round.challenge.get_kind(), round.truth)
+    understood = round.truth and _summary(round.get_kind(), round.truth)
     context = {"challenge": round.challenge, "round": round, "form": form, "understood": understood}
     return render(request, "organise/truth.html", context)
 
@@ -82,9 +85,11 @@ def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     if not staged or staged.pk != pk:
         messages.info(request, "That file has been confirmed, or replaced by another, since.")
         return redirect("truth", *round.address)
-    kind = challenge.get_kind()
+    kind = round.get_kind()
     form = bind_form(request, ConfirmTruthForm, kind=kind, truth=truths.load(staged, kind.without_design()))
-    reject_if_stale(form, [round.truth_id, round.truth_is_public, round.upload_budget])
+    reject_if_stale(
+        form, [round.truth_id, round.truth_is_public, [each.upload_budget for each in round.probing_rounds()]]
+    )
     if "confirm" in request.POST and _confirm(request, round, staged, form):
         return saved(request, challenge)
     context = {"challenge": challenge, "round": round, "form": form} | _preview(round, staged, form)
@@ -97,10 +102,10 @@ def _confirm(request: HttpRequest, round: Round, staged: TruthFile, form: Confir
         kind = form.stated_kind()
     except Refusal:
         return False
-    if not kind or not form.is_complete(round.can_be_probed) or not form.was_previewed(kind):
+    if not kind or not form.is_complete(bool(round.probing_rounds())) or not form.was_previewed(kind):
         return False
     with show_refusals(form):
-        update_versions(round.challenge, current_user(request), kind, staged, form.cleaned_data["reason"])
+        update_versions(round.task, current_user(request), kind, [staged], form.cleaned_data["reason"])
     return not form.errors
 
 
@@ -117,8 +122,8 @@ def _preview(round: Round, staged: TruthFile, form: ConfirmTruthForm) -> dict[st
 
 def _consequences(round: Round, kind: AnyKind, staged: TruthFile) -> dict[str, object]:
     challenge = round.challenge
-    check_update(challenge, kind, staged)
-    present = truths.subject_index(challenge.kind, round.truth).ids if round.truth else None
+    check_update(round.task, kind, [staged])
+    present = truths.subject_index(kind.name, round.truth).ids if round.truth else None
     return {
         "understood": _summary(kind, staged),
         "warnings": kind.warnings(truths.load(staged, kind)),
@@ -130,13 +135,13 @@ def _consequences(round: Round, kind: AnyKind, staged: TruthFile) -> dict[str, o
         and round.opens_at
         and round.opens_at <= timezone.now(),
         "disclosure": warning_for(round, kind, staged),
-        "asks_reason": any(each.has_opened for each in challenge.rounds.all()),
+        "asks_reason": any(each.has_opened for each in round.task.rounds.all()),
     }
 
 
 def _unanalysable(round: Round, kind: AnyKind, staged: TruthFile) -> Iterator[tuple[str, str]]:
     """Each declared analysis that this truth does not allow, and why."""
-    for declared in round.challenge.analyses.all():
+    for declared in round.task.analyses.all():
         try:
             declared.analysis.groups(kind.settings, truths.load(staged, kind))
         except Refusal as refusal:

@@ -51,6 +51,7 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AlterField(model_name="submission", name="track", field=models.CharField(max_length=10)),
         migrations.AddField("submission", "is_post_hoc", models.BooleanField(default=False)),
+        migrations.AddField("submission", "by_organisers", models.BooleanField(default=False)),
         migrations.RunPython(label_late_references),
         migrations.RunPython(withdraw_descriptions),
         migrations.RunPython(restate_reports),

@@ -1,6 +1,7 @@
 from django import template
 
-from riskboard.submissions.models import Submission, Submissions
+from riskboard.challenges.models import Round
+from riskboard.submissions.models import NEWEST_FIRST, Submission, Submissions
 from riskboard.teams.models import Team
 
 register = template.Library()
@@ -10,3 +11,8 @@ register = template.Library()
 def to_send_again(team: Team) -> Submissions:
     """A site may have no mail server, so every page of the challenge tells the team."""
     return Submission.objects.filter(team=team, round__is_released=False).counted().outdated().select_related("round")
+
+
+@register.filter
+def latest_in(team: Team | None, round: Round) -> Submission | None:
+    return round.submissions.filter(team=team).order_by(*NEWEST_FIRST).first() if team else None
