@@ -5,6 +5,7 @@ from functools import partial
 from django.db.models import Min
 
 from leaderboard.models import AnalysisJob, AnalysisRun
+from leaderboard.participation import participation_in
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change
@@ -18,7 +19,8 @@ from riskboard.submissions.models import Evaluation, Submission
 from riskboard.support.errors import Conflict
 from riskboard.support.storage import Damaged
 from scoring.alignment import Incompatible
-from scoring.analyses.results import Entry, run_analysis
+from scoring.analyses.entries import Entry
+from scoring.analyses.results import run_analysis
 from scoring.kinds.analysis import PRIMARY
 from scoring.predictions import Predictions
 from scoring.reading.table import snake_case
@@ -38,9 +40,15 @@ def start_analyses(round: Round, by: User | None) -> None:
     with as_organiser(round.challenge, by, round):
         entries = counted_entries(round)
         if not (entries and round.version and round.truth):
-            raise Conflict(f"The {round} has no submission to analyse.")
+            raise Conflict(f"The {round} has no upload of its own to analyse.")
         AnalysisRun.objects.filter(round=round).delete()
-        run = AnalysisRun.objects.create(round=round, version=round.version, truth=round.truth, entries=entries)
+        run = AnalysisRun.objects.create(
+            round=round,
+            version=round.version,
+            truth=round.truth,
+            entries=entries,
+            participation=participation_in(round),
+        )
         run.jobs.create(settings=PRIMARY, is_post_hoc=False)
         for declared in round.task.analyses.all():
             run.jobs.create(settings=declared.settings, is_post_hoc=is_post_hoc(declared, round))
@@ -85,8 +93,14 @@ def _analyse(job: AnalysisJob) -> None:
     run = job.run
     submissions = Submission.objects.in_bulk(pk for _, pk in run.entries)
     entries = [
-        Entry(name, partial(_predictions, submissions[pk], run.version), submissions[pk].is_post_hoc)
-        for name, pk in run.entries
+        Entry(
+            name,
+            partial(_predictions, each, run.version),
+            each.is_post_hoc,
+            not each.team_id,
+            each.algorithm * (not each.team_id),
+        )
+        for name, each in ((name, submissions[pk]) for name, pk in run.entries)
     ]
     kind = run.version.get_seeded_kind()
     result = run_analysis(kind.analysis(job.settings), kind, truths.load(run.truth, kind), entries, job.is_post_hoc)

@@ -34,6 +34,7 @@ class AnalysisRun(models.Model):
     version = models.ForeignKey(RoundVersion, models.PROTECT, related_name="+")
     truth = models.ForeignKey(TruthFile, models.PROTECT, related_name="+")
     entries = models.JSONField()  # pairs of a name and a submission's primary key
+    participation = models.JSONField(null=True)  # when it started; empty for a run from before that was kept
     started_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

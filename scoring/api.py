@@ -51,14 +51,20 @@ class PreparedRound:
 
     def _beside_ids(self, values: ArrayLike) -> pd.DataFrame:
         column, names = np.asarray(values), list(self.truth.ids)
-        if not isinstance(self._table, pd.DataFrame) or not set(names) <= set(self._table):
+        named = {heading: usual for usual, heading in self.kind.settings.named_columns.items() if usual in names}
+        table = None
+        if isinstance(self._table, pd.DataFrame):
+            table = self._table.drop(columns=list(set(named.values()) - set(named)), errors="ignore").rename(
+                columns=named
+            )
+        if table is None or not set(names) <= set(table):
             raise Refusal(f"An array needs the truth as a table with {' and '.join(map(str, names))}, for its order.")
         if column.shape != (len(self.truth),):
             raise Refusal(f"The predictions have shape {column.shape}; the truth has {len(self.truth):,} rows.")
-        if isinstance(values, pd.Series) and not values.index.equals(self._table.index):
+        if isinstance(values, pd.Series) and not values.index.equals(table.index):
             raise Refusal("The Series and the truth have different indexes. Align them, or pass a table with ids.")
         heading = self.kind.write_template(self.truth.ids[:0]).decode().strip().rpartition(",")[2]
-        return self._table[names].assign(**{heading: column})
+        return table[names].assign(**{heading: column})
 
 
 def prepare_round(kind: str, truth: FrameOrPath | Mapping[str, ArrayLike], **protocol: Any) -> PreparedRound:

@@ -1,8 +1,12 @@
 """An algorithm's checked output, and what it competes in."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
+
+import numpy as np
+import pandas as pd
 
 from scoring.arrays import Floats, Integers
 
@@ -36,3 +40,9 @@ class Track(NamedTuple):
 
 
 PRIMARY_TRACK = Track("primary", "", "It is an entry for the leaderboard.")
+
+
+def mean_rank(markers: Sequence[Floats]) -> Floats:
+    """From 0 to 1. Scores on different scales can be averaged in no other way."""
+    total = np.sum([pd.Series(marker).rank() for marker in markers], axis=0)  # exact, so that ties stay ties
+    return np.asarray(total / (len(markers) * len(total)))

@@ -1,5 +1,8 @@
 """The base of all settings that organisers write. It needs no NumPy, so that `--help` can read them."""
 
+import csv
+import re
+from collections.abc import Iterable
 from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -38,3 +41,17 @@ def as_text(value: object) -> str:
         return "yes" if value else "no"
     items = value if isinstance(value, tuple) else [] if value is None else [value]
     return ", ".join(str(item).removesuffix(".0") for item in items) or "none"
+
+
+def split_list(text: str) -> list[str]:
+    """As typed in a form or an option. An item with a comma stands in quotes."""
+    return [
+        item.strip()
+        for item in next(csv.reader([" ".join(text.splitlines())], skipinitialspace=True), [])
+        if item.strip()
+    ]
+
+
+def join_list(items: Iterable[object], separator: str = ",") -> str:
+    texts = (str(item).removesuffix(".0") for item in items)
+    return separator.join('"{}"'.format(text.replace('"', '""')) if re.search('[,"]', text) else text for text in texts)

@@ -1,6 +1,7 @@
 """A checked truth file."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoring.arrays import Booleans, Floats, Integers
+from scoring.events import Occurrence
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Truth:
     headings: tuple[str, ...] = ()  # of every column in the file; "" for one that has none
     weight: Floats | None = None  # of sampling
     person: NDArray[np.object_] | None = None  # the cluster's label, where a person may have several rows
+    events: Mapping[int, Occurrence] = field(default_factory=dict)  # in the whole file, by their codes
 
     def __len__(self) -> int:
         return len(self.primary)

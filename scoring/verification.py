@@ -64,7 +64,7 @@ def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verifica
     if commitment(read(SALT).decode(errors="replace").strip(), data) != manifest.commitment:
         found.differences.append(f"{TRUTH} and {SALT} do not give the published commitment.")
     truth = kind.read_truth(InputFile(TRUTH, data))
-    scorer, reports = kind.prepare(truth), {}
+    scorer, reports = kind.for_leaderboard().prepare(truth), {}
     for entry in manifest.entries:
         source = InputFile("result.zip", read(RESULT.format(entry.submission)))
         if sha256(source.data) != entry.sha256:

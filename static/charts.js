@@ -31,11 +31,11 @@
       paper_bgcolor: colour("surface"),
       plot_bgcolor: colour("surface"),
       modebar: { bgcolor: "rgba(0,0,0,0)", color: colour("edge"), activecolor: colour("accent") },
-      legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom", traceorder: "normal" },
       hovermode: "closest",
       hoverlabel: { namelength: -1 },
       dragmode: touch.matches ? false : "zoom", // a finger must still scroll the page
       ...layout,
+      legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom", traceorder: "normal", ...layout.legend },
     };
   }
 

@@ -7,8 +7,9 @@ from leaderboard.documents.rendering import document, fragment
 from leaderboard.figures.chart import Chart, Series
 from leaderboard.figures.comparisons import censoring, forest
 from leaderboard.figures.curves import curve_charts
+from leaderboard.figures.pairs import pair_matrix
 from scoring.analyses.diagnostics import Diagnostics
-from scoring.analyses.results import AnalysisResult
+from scoring.analyses.records import AnalysisResult, Participation
 from scoring.kinds.base import AnyKind
 
 MOST_OVERLAID = 10
@@ -21,10 +22,17 @@ def analyses_document(
     truth: Diagnostics,
     results: Sequence[AnalysisResult],
     names: Sequence[str],
+    participation: Participation | None = None,
 ) -> str:
     sections = [analysis_section(kind, result, names) for result in results]
     parts = {"truth": diagnostics_section(truth), "results": results, "sections": sections}
+    parts["participation"] = participation_section(participation) if participation else ""
     return document(title, fragment("analyses.html", title=title, note=note, kind=kind, **parts))
+
+
+def participation_section(participation: Participation) -> str:
+    counts = [["Who", "Number"], *([label, f"{count:,}"] for _, label, count in participation["counts"])]
+    return fragment("participation.html", counts=counts, left_out=participation["left_out"])
 
 
 def diagnostics_section(truth: Diagnostics) -> str:
@@ -37,10 +45,19 @@ def analysis_section(kind: AnyKind, result: AnalysisResult, names: Sequence[str]
     groups: list[dict[str, Any]] = []
     for group in result["groups"]:
         series = [
-            Series(f"{'Post hoc: ' * entry['post_hoc']}{entry['name']}", entry["report"], names.index(entry["name"]))
+            Series(
+                f"{'Post hoc: ' * entry['post_hoc']}{entry['name']}",
+                entry["report"],
+                [*names, entry["name"]].index(entry["name"]),
+                in_print=True,
+            )
             for entry in group["entries"]
         ]
-        groups.append({**group, "series": series, "charts": curve_charts(kind, series[:MOST_OVERLAID])})
+        pairs, in_order = group.get("pairs", []), [entry["name"] for entry in group["entries"]]
+        matrix = [pair_matrix(kind.metric[pairs[0]["metric"]], in_order, pairs)] if pairs else []
+        groups.append(
+            {**group, "series": series, "matrix": matrix, "charts": curve_charts(kind, series[:MOST_OVERLAID])}
+        )
     return fragment("analysis.html", kind=kind, result=result, groups=groups, forests=_forests(kind, groups))
 
 

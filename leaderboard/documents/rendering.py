@@ -11,6 +11,7 @@ from markupsafe import Markup
 from leaderboard.figures.chart import Chart
 from scoring.reading.wording import in_years
 from scoring.reports import display
+from scoring.reports.metrics import Metric
 from scoring.reports.report import FORMAT, SCORING_VERSION
 
 ASSETS = files("riskboard")
@@ -18,6 +19,16 @@ ASSETS = files("riskboard")
 
 def _for_browser(charts: Iterable[Chart]) -> list[Any]:
     return [_shortened(chart.for_browser()) for chart in charts]
+
+
+def _estimates_of(entries: Iterable[Any], metric: Metric) -> list[dict[str, Any]]:
+    """Of the entries that have it. Jinja's own filters would take a point in its key for a path."""
+    pairs = ((each["name"], each["report"]) if isinstance(each, dict) else (each.name, each.report) for each in entries)
+    return [
+        {"name": name, "estimate": report["metrics"][metric.key]}
+        for name, report in pairs
+        if metric.key in report["metrics"]
+    ]
 
 
 def _shortened(value: Any) -> Any:
@@ -42,6 +53,7 @@ def _environment() -> Environment:
         "percent": display.percent,
         "years": in_years,
         "thousands": "{:,}".format,
+        "estimates_of": _estimates_of,
         "for_browser": _for_browser,
     }
     return environment
@@ -56,6 +68,7 @@ def document(title: str, body: str) -> str:
     assets = {
         "style": ASSETS / "static" / "site.css",
         "charts": ASSETS / "static" / "charts.js",
+        "tables": ASSETS / "static" / "tables.js",
         "plotly": files("plotly") / "package_data" / "plotly.min.js",
     }
     inlined = {name: Markup(path.read_text(encoding="utf-8")) for name, path in assets.items()}

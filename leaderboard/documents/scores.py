@@ -14,7 +14,7 @@ from scoring.reports.report import Report
 def score_document(
     kind: AnyKind, reports: Sequence[tuple[str, Report]], comparisons: Sequence[Mapping[str, Any]]
 ) -> str:
-    series = [Series(name, report, style) for style, (name, report) in enumerate(reports)]
+    series = [Series(name, report, style, in_print=True) for style, (name, report) in enumerate(reports)]
     charts = curve_charts(kind, series)
     if len(series) > 1:
         charts.insert(0, forest(kind.shared_ranking(report["metrics"] for _, report in reports), series))

@@ -13,8 +13,31 @@ Spec = dict[str, Any]
 # Okabe and Ito's colour-blind-safe palette; its black and yellow vanish on one background, so they are replaced,
 # and its blue is lighter.
 PALETTE = ("#1a80c4", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#8a63d2", "#8c8c2e")
-DASHES = ("solid", "dash", "dashdot", "longdash")
-SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+DASHES = (
+    "solid",
+    "dash",
+    "dashdot",
+    "longdash",
+    "14px,3px,2px,3px,2px,3px",
+    "5px,9px",
+    "22px,4px",
+    "2px,2px,2px,9px",
+    "9px,3px,5px,3px",
+    "2px,3px",
+)
+SYMBOLS = (
+    "circle",
+    "square",
+    "diamond",
+    "triangle-up",
+    "cross",
+    "circle-open",
+    "square-open",
+    "x",
+    "triangle-down",
+    "diamond-open",
+)
+ON_SCREEN = 4  # of those dashes and symbols, where colours help
 GREY = "#868e99"
 PERCENT = ".2~%"
 LABEL_WIDTH = 26
@@ -27,6 +50,7 @@ class Series:
     name: str
     report: Report
     style: int = 0
+    in_print: bool = False  # then dashes and symbols alone tell ten entries apart
 
     @property
     def colour(self) -> str:
@@ -35,7 +59,9 @@ class Series:
     @property
     def variant(self) -> int:
         """Tells apart those that share a colour."""
-        return (~self.style if self.style < 0 else self.style // len(PALETTE)) % len(DASHES)
+        if self.in_print:
+            return self.style % len(DASHES)
+        return (~self.style if self.style < 0 else self.style // len(PALETTE)) % ON_SCREEN
 
     @property
     def marker(self) -> Spec:
@@ -73,10 +99,14 @@ def label(text: str) -> str:
 
 def with_distinct_styles(entries: Sequence[Series]) -> list[Series]:
     """On a long leaderboard two entries can share both colour and dash. In one chart, the later takes another dash."""
+    if any(entry.in_print for entry in entries):
+        taken_styles = [entry.style % len(DASHES) for entry in entries]
+        is_distinct = len(set(taken_styles)) == len(entries)
+        return list(entries) if is_distinct else [replace(entry, style=place) for place, entry in enumerate(entries)]
     distinct: list[Series] = []
     for entry in entries:
         step = -1 if entry.style < 0 else len(PALETTE)
-        options = [replace(entry, style=entry.style + k * step) for k in range(len(DASHES))]
+        options = [replace(entry, style=entry.style + k * step) for k in range(ON_SCREEN)]
         taken = [each.line for each in distinct]
         distinct.append(next((option for option in options if option.line not in taken), entry))
     return distinct

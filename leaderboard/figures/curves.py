@@ -34,7 +34,9 @@ def curve_charts(kind: AnyKind, entries: Sequence[Series]) -> list[Chart]:
 def _chart(plot: Plot, entries: Sequence[Series]) -> Chart:
     data = [trace for entry in entries for trace in _traces(plot, entry, len(entries))]
     data += map(_guide, plot.guides)
-    layout = {"xaxis": _axis(plot.x), "yaxis": _axis(plot.y)}
+    layout: Spec = {"xaxis": _axis(plot.x), "yaxis": _axis(plot.y)}
+    if entries[0].in_print:
+        layout["legend"] = {"itemwidth": 50}  # room for the longest pattern of dashes
     if plot.is_square:
         layout["xaxis"] |= {"constrain": "domain"}
         layout["yaxis"] |= {"constrain": "domain", "scaleanchor": "x"}

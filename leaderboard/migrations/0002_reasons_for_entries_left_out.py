@@ -1,5 +1,5 @@
 from django.apps.registry import Apps
-from django.db import migrations
+from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 
@@ -18,4 +18,7 @@ def restate_results(apps: Apps, schema_editor: BaseDatabaseSchemaEditor) -> None
 class Migration(migrations.Migration):
     dependencies = [("leaderboard", "0001_initial")]
 
-    operations = [migrations.RunPython(restate_results)]
+    operations = [
+        migrations.AddField("analysisrun", "participation", models.JSONField(null=True)),
+        migrations.RunPython(restate_results),
+    ]

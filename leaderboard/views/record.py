@@ -57,7 +57,7 @@ def evaluation(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 
 def _without_seed(settings: KindSettings) -> dict[str, object]:
-    return settings.model_dump(exclude={"seed"})
+    return settings.model_dump(exclude={"seed", *settings.headings})
 
 
 @in_challenge

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from riskboard.health import healthz
+from riskboard.scoring_code import views as scoring_code
 
 urlpatterns = [
     path("", include("riskboard.accounts.urls")),
@@ -10,5 +11,6 @@ urlpatterns = [
     path("", include("leaderboard.urls")),
     path("", include("riskboard.organise.urls")),
     path("", include("riskboard.api.urls")),
+    path("scoring-code.zip", scoring_code.download, name="scoring_code"),
     path("healthz", healthz),
 ]

@@ -1,67 +1,27 @@
 """Runs one analysis for a list of entries."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
 from scoring.alignment import Incompatible
+from scoring.analyses.comparisons import Subgroup, between_groups, compare_pairs, compare_with_baseline, put_best_first
+from scoring.analyses.entries import Entry, ensemble_members, make_ensemble, named
+from scoring.analyses.records import AnalysisResult, EntryResult, GroupResult
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.base import AnyKind
-from scoring.kinds.scorer import Scorer
 from scoring.predictions import Predictions
 from scoring.refusal import Refusal
-from scoring.reports.added_value import AddedValue
-from scoring.reports.comparison import Difference, Draws, difference, paired_difference
-from scoring.reports.ranking import rank
-from scoring.reports.report import FORMAT, Report, Result, Setting
+from scoring.reports.report import FORMAT
 from scoring.truth import Truth
 
 LACKING = "It lacks the predictions for this analysis."
 FAILED = "Scoring it failed, through a fault in Riskboard."
 
 log = logging.getLogger(__name__)
-
-
-class Entry(NamedTuple):
-    name: str
-    load: Callable[[], Predictions]  # called when needed, so that only one is in memory; may raise Incompatible
-    post_hoc: bool = False  # it was added after results were known
-
-
-class EntryResult(TypedDict):
-    name: str
-    post_hoc: bool
-    report: Report
-    differences: list[Difference]  # this subgroup less the first that could be evaluated
-    behind: NotRequired[Difference]  # this entry less the group's first, paired
-    added_value: NotRequired[AddedValue]
-    reason: NotRequired[str]  # why there is no added value
-
-
-class GroupResult(TypedDict):
-    name: str
-    entries: list[EntryResult]  # best first, but post hoc ones last
-    setting: NotRequired[Setting]
-    note: NotRequired[str]
-    reason: NotRequired[str]  # why it could not be evaluated
-
-
-class AnalysisResult(TypedDict):
-    format: int
-    name: str
-    post_hoc: bool
-    groups: list[GroupResult]
-    left_out: dict[str, str]  # entries' names, and why
-
-
-class Subgroup(NamedTuple):
-    result: GroupResult
-    scorer: Scorer[Any, Any, Any]
-    draws: list[Draws]  # of each entry in the result
 
 
 def run_analysis(
@@ -75,11 +35,26 @@ def run_analysis(
         result["groups"].append(GroupResult(name="", entries=[], reason=str(refusal)))
         return result
 
+    ensemble: Entry | None = None
+
     def brought_by(entry: Entry) -> Predictions:
+        if entry is ensemble:  # made of what its members brought
+            return entry.load()
         predictions: Predictions | None = analysis.predictions(primary.settings, entry.load())
         if predictions is None:
             raise Incompatible(LACKING)
         return predictions
+
+    notes = result["notes"] = []
+    if analysis.ensemble or analysis.ensemble_best:
+        try:
+            ensemble, note = make_ensemble(
+                analysis, kind, ensemble_members(analysis, primary, truth, entries), brought_by, post_hoc
+            )
+            entries = [*entries, ensemble]
+            notes.append(note)
+        except Refusal as refusal:
+            result["left_out"]["Ensemble"] = str(refusal)
 
     @cache
     def without_rows() -> list[Predictions]:
@@ -119,7 +94,19 @@ def run_analysis(
             result["left_out"][entry.name] = FAILED
     for subgroup in subgroups:
         if subgroup.draws:
-            _best_first(subgroup, kind)
+            put_best_first(subgroup, kind)
+            compare_pairs(subgroup, kind)
+    if kind.settings.baseline:
+        try:
+            baseline = named(entries, kind.settings.baseline)
+            if baseline.name in result["left_out"]:
+                raise Refusal(f"“{baseline.name}” is left out of this analysis.")
+        except Refusal as refusal:
+            notes.append(f"There is no comparison with the baseline. {refusal}")
+        else:
+            result["baseline"] = baseline.name
+            for subgroup in subgroups:
+                compare_with_baseline(baseline.name, subgroup, kind)
     return result
 
 
@@ -128,31 +115,8 @@ def _score_in_each(subgroups: list[Subgroup], analysis: Analysis, entry: Entry, 
     scored = [subgroup.scorer.score(predictions) for subgroup in subgroups]
     further = [analysis.further_results(subgroup.scorer, predictions) for subgroup in subgroups]
     for subgroup, own, more in zip(subgroups, scored, further, strict=True):
-        gaps = [] if own is scored[0] else _between(own, scored[0])
+        gaps = [] if own is scored[0] else between_groups(own, scored[0])
         found = EntryResult(name=entry.name, post_hoc=entry.post_hoc, report=own.report, differences=gaps)
         found.update(more)  # type: ignore[typeddict-item]
         subgroup.result["entries"].append(found)
         subgroup.draws.append(own.draws)
-
-
-def _best_first(subgroup: Subgroup, kind: AnyKind) -> None:
-    """Each is compared with the best of those that were entered in time, on a metric that all have."""
-    entries, draws = subgroup.result["entries"], subgroup.draws
-    metric = kind.shared_ranking(draws)
-    ranked = (index for index, _ in rank(metric, np.array([each[metric.key][0] for each in draws])))
-    best, *others = sorted(ranked, key=lambda index: entries[index]["post_hoc"])
-    if not entries[best]["post_hoc"]:
-        for index in others:
-            entries[index]["behind"] = paired_difference(metric, draws[index], draws[best])
-    subgroup.result["entries"] = [entries[index] for index in (best, *others)]
-
-
-def _between(group: Result, first: Result) -> list[Difference]:
-    """Groups with no person in common are independent: shifting one's resamples keeps their shared seed out of it.
-
-    Where a person has several rows, the groups were drawn together, and their resamples are paired as they are.
-    """
-    shift = 0 if "people" in first.report["setting"] else 1
-    keys = [metric.key for metric in first.metrics if metric.best and metric.key in first.draws]
-    shifted = {key: np.append(first.draws[key][0], np.roll(first.draws[key][1:], shift)) for key in keys}
-    return [difference(key, group.draws[key], shifted[key]) for key in keys]

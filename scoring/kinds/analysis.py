@@ -31,6 +31,16 @@ class Analysis(Schema):
     cuts: tuple[float, ...] = Field(
         (), max_length=20, title="Cut points", description="Each starts a group. Leave empty for categories."
     )
+    ensemble: tuple[str, ...] = Field(
+        (), max_length=50, title="Add an ensemble of these entries", description="Their names, separated by commas."
+    )
+    ensemble_best: int | None = Field(
+        None,
+        ge=2,
+        le=50,
+        title="Or of this many of the best",
+        description="By the primary analysis’s official ranking.",
+    )
 
     model_config = Schema.model_config | {"coerce_numbers_to_str": True}
 
@@ -40,6 +50,8 @@ class Analysis(Schema):
             raise ValueError("To exclude subjects, give both a column and its values.")
         if self.cuts and (not self.group_by or list(self.cuts) != sorted(set(self.cuts))):
             raise ValueError("Cut points need a subgroup column, and must rise.")
+        if len(set(self.ensemble)) == 1 or (self.ensemble and self.ensemble_best):
+            raise ValueError("For an ensemble, give either two or more entries, or how many of the best.")
         return self
 
     def departures(self) -> list[tuple[str, str]]:

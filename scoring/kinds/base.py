@@ -7,7 +7,10 @@ from typing import Any, ClassVar, Generic, NamedTuple, Self
 
 import pandas as pd
 
+from scoring.arrays import Floats
+from scoring.events import code_of
 from scoring.kinds.analysis import Analysis
+from scoring.kinds.operating_points import operating_metrics
 from scoring.kinds.registry import settings_class
 from scoring.kinds.scorer import AnyPredictions, AnySettings, AnyTruth, Scorer
 from scoring.kinds.settings import DESIGN
@@ -25,30 +28,43 @@ FEW_PEOPLE = 30
 
 class EventCode(NamedTuple):
     code: int
+    label: int | str  # as the file has it
     subjects: int
-    name: str
-    role: str  # outcome, competing or censoring; empty if nothing may be assumed
+    name: str | None  # for readers; None if the kind asks for none
+    role: str  # one of the kind's `event_roles`; empty if nothing may be assumed
+
+
+def with_role(role: str, codes: list[EventCode], before: tuple[int | str, ...]) -> list[int | str]:
+    """The labels that now have a role: those among the `codes`, and any others that had it `before`."""
+    stated = {each.code for each in codes}
+    kept = [label for label in before if code_of(label) not in stated]
+    return sorted([*kept, *(each.label for each in codes if each.role == role)], key=lambda label: str(label).zfill(9))
 
 
 class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     """A kind with one challenge's settings. `load_kind` makes one."""
 
-    all_metrics: ClassVar[tuple[Metric, ...]]
+    all_metrics: tuple[Metric, ...]  # each kind declares its own, and gets the protocol's operating points too
     tradeoff: ClassVar[tuple[str, str]]  # the two metrics of the scatter plot; every entry has the first
     unit: ClassVar[str]  # what its subjects are called
     prediction_file: ClassVar[str]  # in result.zip
     truth_format: ClassVar[str]
     scorer_class: ClassVar[type[Scorer[Any, Any, Any]]]
     analysis_class: ClassVar[type[Analysis]] = Analysis
+    event_roles: ClassVar[dict[str, str]] = {}  # what an event can count as, and the words for it
     tracks: ClassVar[tuple[Track, ...]] = (PRIMARY_TRACK,)
+    plausible_auc: ClassVar[float] = 0.75  # of the simulated model that shows how wide intervals will be
     unpooled_curves: ClassVar[tuple[str, ...]] = ()  # they do not divide the cohort by its predictions
 
     def __init__(self, name: str, settings: AnySettings, scoring_version: str = SCORING_VERSION) -> None:
         self.name = name
         self.settings = settings
         self.scoring_version = scoring_version
+        self.all_metrics = (*type(self).all_metrics, *operating_metrics(settings))
         self.metric = {metric.key: metric for metric in self.all_metrics}
-        self.metrics = [m for m in self.all_metrics if m.since <= int(scoring_version) and self.shows(m)]
+        self.metrics = [
+            m for m in self.all_metrics if m.since <= int(scoring_version) and not m.is_private and self.shows(m)
+        ]
         self.rankings = [metric for metric in self.metrics if metric.best]
         self.ranking = self.ranking_metric(settings.rank_by)
 
@@ -95,6 +111,14 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
         self.read_template(file)
         return self
 
+    def average(self, entries: Sequence[AnyPredictions]) -> AnyPredictions:
+        """An ensemble of these entries."""
+        raise Refusal(f"A {self.name} challenge has no ensembles.")
+
+    def from_risks(self, risk: Floats) -> AnyPredictions | None:
+        """A simulated entry with these probabilities of being a case, if the kind can make one."""
+        return None
+
     def check_plausible(self, truth: AnyTruth) -> None:
         """Refuses a truth that seems to have been misunderstood as a whole."""
 
@@ -111,7 +135,8 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
         """The truth's codes whose meaning the organiser must state, as now understood."""
         return []
 
-    def with_event_codes(self, codes: list[EventCode]) -> Self:
+    def with_event_codes(self, codes: list[EventCode], keeps_others: bool) -> Self:
+        """With `keeps_others`, events that only the task's other truths have keep their meaning."""
         return self
 
     # What follows from those
@@ -121,12 +146,20 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
             raise Refusal(f"rank_by must be one of {', '.join(metric.key for metric in self.rankings)}.")
         return self.metric[key]
 
+    @property
+    def is_built_in(self) -> bool:
+        return self.settings.kind_class.startswith("scoring.")
+
     def shared_ranking(self, entries: Iterable[Container[str]]) -> Metric:
         """The official metric if every entry has its key, and else the one that all have."""
         return self.ranking if all(self.ranking.key in each for each in entries) else self.metric[self.tradeoff[0]]
 
     def with_settings(self, **values: object) -> Self:
         return type(self)(self.name, self.settings.changed(**values), self.scoring_version)
+
+    def for_leaderboard(self) -> Self:
+        """Without what only the organisers' analyses need."""
+        return type(self)(self.name, self.settings.for_leaderboard(), self.scoring_version)
 
     def without_design(self) -> Self:
         """It reads the outcomes of a file that may lack the weights or the people."""
@@ -135,6 +168,11 @@ class Kind(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     def stated(self) -> dict[str, tuple[str, str]]:
         """Each setting's title and value, as the public may read them."""
         stated = dict(zip(type(self.settings).model_fields, self.settings.stated(), strict=True))
+        stated = {
+            name: each
+            for name, each in stated.items()
+            if name not in self.settings.headings or getattr(self.settings, name)
+        }
         return stated | {"rank_by": (stated["rank_by"][0], self.ranking.label)}
 
     def prepare(self, truth: AnyTruth) -> Scorer[AnySettings, AnyTruth, AnyPredictions]:

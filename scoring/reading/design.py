@@ -8,7 +8,7 @@ import numpy as np
 from scoring.arrays import Floats
 from scoring.reading.cells import word_positions
 from scoring.reading.numbers import MISSING, check_thousands, read_numbers
-from scoring.reading.table import Column, Table, heading_key
+from scoring.reading.table import Column, Table
 from scoring.reading.wording import listed, quoted
 from scoring.refusal import Refusal
 
@@ -27,7 +27,7 @@ class Design(Protocol):
 
 def design_column(table: Table, name: str, role: str, taken: Collection[str]) -> Column:
     """`taken` are the headings that have another meaning."""
-    heading = heading_key(name)
+    heading = table.heading_for(name)
     if heading in taken:
         raise Refusal(f"The column {quoted(name)} has another meaning, and cannot also hold {role}.")
     if not heading or heading not in table.headings:

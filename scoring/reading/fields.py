@@ -54,7 +54,7 @@ def _quote_edges(codes: Codes, separator: str) -> Integers:
     runs = starts[(ends - starts) % 2 == 1]  # doubled quotes change nothing
     before = runs - 1  # before the first byte comes the last, a line feed
     padded = codes[before] == SPACE
-    if padded.any():
+    if padded.any() and separator != " ":
         space_starts, space_ends = _runs(codes, SPACE)
         before[padded] = space_starts[np.searchsorted(space_ends, runs[padded])] - 1
     # A quote at the start of a field opens or closes. Any other closes, or is plain text as in 5'10".

@@ -13,12 +13,15 @@ import pyarrow.compute as pc
 from scoring.arrays import Booleans, Floats
 from scoring.reading.cells import Cells, filled, flags, matching, rewritten, word_positions
 from scoring.reading.table import Column
+from scoring.reading.wording import counted
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 PERCENT = r"^(?P<digits>[^eE]*?)(?:[eE]\+?(?P<power>-?\d{1,4}))?[\s\pZ]*%$"
 GROUPED = r"^[+-]?[1-9]\d{0,2}[,.]\d{3}$"
+DATE = r"^\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}([ T]|$)"
 MISSING = ("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", ".", "-", "?")
 INFINITE = ("inf", "+inf", "-inf", "infinity", "+infinity", "-infinity")
+ROUNDING = 1.000001e-6  # so that 1.000001 itself passes
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,26 @@ def read_numbers(column: Column, percent_power: int | None = None) -> Numbers:
         undefined = ~empty & (word_positions(column.cells, MISSING + INFINITE) >= 0) | np.isinf(numbers.values)
         column.fault("empty values", empty, "Give a number in each; nothing is filled in for you.")
         column.fault("missing, NaN or infinite values", undefined, "Give a finite number in each.")
+        unread = unusable & ~empty & ~undefined
+        dates, words = matching(column.cells, DATE), ~matching(column.cells, r"^[^#]*\d")
+        column.fault("dates", unread & dates, "Write a number. For a time, count from the start of follow-up.")
+        column.fault("values that are not numbers", unread & words, "Write a number in each.")
         column.fault(
             "values that are not numbers",
-            unusable & ~empty & ~undefined,
+            unread & ~dates & ~words,
             "Write plain numbers such as 0.25, without units or thousands separators.",
         )
     numbers.values[unusable] = np.nan
     return numbers
+
+
+def within(values: Floats, highest: float, notes: list[str]) -> Floats:
+    """Floating-point arithmetic can miss the range from 0 to `highest` by a little. Anything further out stays."""
+    clipped = values.clip(0, highest)
+    is_rounding = (values != clipped) & (np.abs(values - clipped) <= ROUNDING * highest)
+    if count := int(is_rounding.sum()):
+        notes.append(f"Took {counted(count, 'value')} just outside 0 to {highest:g} for rounding errors.")
+    return np.where(is_rounding, clipped, values)
 
 
 def check_thousands(column: Column) -> None:

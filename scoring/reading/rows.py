@@ -29,9 +29,19 @@ class Rows:
     starts: Integers  # by row: the index of its first field,
     widths: Integers  # its number of fields without the empty ones at the end,
     lines: Integers  # and its line in the file
+    starts_quoted: bool = False
 
     def __len__(self) -> int:
         return len(self.starts)
+
+    @property
+    def has_row_names(self) -> bool:
+        """R's write.table gives them no heading, so every row has a field more than the first line.
+
+        Decimal commas can do that too, but R then puts the headings in quotes.
+        """
+        is_wider = len(self) > 1 and self.widths[1:].max() == self.widths[1] == self.widths[0] + 1
+        return bool(is_wider and (self.starts_quoted or self.separator != ","))
 
     def row(self, index: int) -> list[str]:
         return list(self.fields.slice(self.starts[index], min(self.widths[index], COLUMNS)).to_pylist())
@@ -60,13 +70,15 @@ def read_rows(source: InputFile, allowance: CsvLimits, is_expected: RowTest) -> 
     if hint := re.match(rb'"?sep=[,;\t]"?[,;\t]*(?=\n)', text):  # a line that only Excel is meant to read
         text = text[hint.end() :]
     separator = _separator(text, is_expected)
+    if separator == " ":  # the early check does not count spaces
+        check_shape(name, 1, text.count(b" ") + text.count(b"\n"), allowance)
     fields, starts, lines = split_fields(name, text, separator)
     filled_ends = np.arange(1, len(fields) + 1, dtype=np.int32) * filled(fields)
     widths = np.maximum.reduceat(filled_ends, starts) - starts
     kept = widths > 0
     # The meter cannot see past a line break in quotes.
     check_shape(name, widths[kept][:TOP_ROWS].max(initial=0), kept.sum(), allowance)
-    return Rows(name, separator, fields, starts[kept], widths[kept], lines[kept])
+    return Rows(name, separator, fields, starts[kept], widths[kept], lines[kept], text.startswith(b'"'))
 
 
 def _separator(text: bytes, is_expected: RowTest) -> str:
@@ -76,4 +88,11 @@ def _separator(text: bytes, is_expected: RowTest) -> str:
             row = [field.strip().strip('"').strip() for field in line.split(separator, COLUMNS)]
             if len(row) > 1 and is_expected(row):
                 return separator
-    return max(SEPARATORS, key=lambda separator: sum(line.count(separator) for line in top))
+    # Spaces, as R's write.table has them, only where nothing else separates. Text in quotes may hold anything.
+    bare = [re.sub(r'(?:^[^" ]*"|"[^"]*")', "", line) for line in top]
+    for separator in ";\t":  # beside decimal commas, which may be as many
+        if len(top) > 1 and all(separator in line for line in bare[1:]):
+            return separator
+    commonest = max(SEPARATORS, key=lambda separator: sum(line.count(separator) for line in top))
+    is_spaced = all(" " in line for line in bare[1:]) and not any(commonest in line for line in bare)
+    return " " if is_spaced and len(top) > 1 else commonest

@@ -35,6 +35,7 @@ class Table:
     def __init__(self, rows: Rows, headings: list[str]) -> None:
         self.rows = rows
         self.headings = headings  # "" for a column without one
+        self.file_headings = tuple(headings)
         self.faults = RowErrors(rows.name, rows.lines)
         self.notes: list[str] = []
         rows.check_width(len(headings), self.faults)
@@ -45,7 +46,19 @@ class Table:
     def __getitem__(self, heading: str) -> Column:
         if self.headings.count(heading) > 1:
             raise Refusal(f"{self.rows.name}: more than one column is headed {quoted(heading)}. Keep only one of them.")
-        return Column(heading, self.rows.column(self.headings.index(heading)), self.rows.separator, self.faults)
+        return self.at(self.headings.index(heading))
+
+    def at(self, place: int) -> Column:
+        return Column(self.headings[place], self.rows.column(place), self.rows.separator, self.faults)
+
+    def rename(self, names: dict[str, str]) -> None:
+        """A column that had one of the new names is then called, say, other_time."""
+        self.headings = [names.get(old) or (f"other_{old}" if old in names.values() else old) for old in self.headings]
+
+    def heading_for(self, name: str) -> str:
+        """What the column that the file calls `name` is called now."""
+        key = heading_key(name)
+        return self.headings[self.file_headings.index(key)] if key in self.file_headings else key
 
     def others(self, *used: str) -> list[str]:
         return [heading for heading in dict.fromkeys(self.headings) if heading and heading not in used]
@@ -69,21 +82,28 @@ def heading_key(heading: str) -> str:
     return SYNONYMS.get(key, key)
 
 
-def read_table(source: InputFile, allowance: CsvLimits, is_header: Callable[[list[str]], bool], form: str) -> Table:
+def read_table(
+    source: InputFile, allowance: CsvLimits, is_header: Callable[[list[str]], bool], form: str, or_widest: bool = False
+) -> Table:
     """The rows below the first one whose headings pass `is_header`. `form` words that test for people."""
-    grid = read_rows(source, allowance, lambda row: is_header(_headings(row)))
+    return table_in(read_rows(source, allowance, lambda row: is_header(heading_keys(row))), is_header, form, or_widest)
+
+
+def table_in(grid: Rows, is_header: Callable[[list[str]], bool], form: str, or_widest: bool = False) -> Table:
     if not len(grid):
         raise Refusal(f"{grid.name} is empty. It needs the headings {form}, then one row for each subject.")
-    top = [grid.row(index) for index in range(min(len(grid), TOP_ROWS))]
-    header = next((index for index, row in enumerate(top) if is_header(_headings(row))), None)
+    top = [heading_keys(grid.row(index)) for index in range(min(len(grid), TOP_ROWS))]
+    if grid.has_row_names:
+        top[0].insert(0, "")
+    widest = max(range(len(top)), key=lambda index: len(top[index]))
+    header = next((index for index, row in enumerate(top) if is_header(row)), widest if or_widest else None)
     if header is None:
-        widest = max(range(len(top)), key=lambda index: len(top[index]))
         raise Refusal(
             f"{grid.name}: no line has the headings {form}; line {grid.lines[widest]} has "
-            f"{listed(top[widest])}. Put those headings above the rows, "
+            f"{listed(grid.row(widest))}. Put those headings above the rows, "
             "separated by commas, semicolons or tabs."
         )
-    table = Table(grid.below(header), _headings(top[header]))
+    table = Table(grid.below(header), top[header])
     if not len(table):
         raise Refusal(f"{grid.name} has headings but no rows. Add one row for each subject.")
     if header:
@@ -91,5 +111,5 @@ def read_table(source: InputFile, allowance: CsvLimits, is_header: Callable[[lis
     return table
 
 
-def _headings(row: list[str]) -> list[str]:
+def heading_keys(row: list[str]) -> list[str]:
     return list(map(heading_key, row))

@@ -1,32 +1,72 @@
 """What the truth files and templates of all kinds share: ids, codes and covariates."""
 
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
 from scoring.arrays import Integers
-from scoring.reading.cells import as_cells, filled, matching, rewritten, word_positions
+from scoring.events import Occurrence
+from scoring.reading.cells import filled, matching, word_positions
 from scoring.reading.design import Design, check_people, design_column, read_weights
+from scoring.reading.events import read_binary
+from scoring.reading.headings import propose_columns
 from scoring.reading.input_file import InputFile
 from scoring.reading.limits import LARGEST
-from scoring.reading.numbers import MISSING, check_thousands, parse_numbers, read_numbers
+from scoring.reading.numbers import MISSING, check_thousands, parse_numbers
 from scoring.reading.subjects import check_repeats
 from scoring.reading.table import Column, Table, heading_key, read_table
 from scoring.reading.template import unguarded
+from scoring.reading.wording import listed, printable
+from scoring.refusal import Refusal
 from scoring.truth import Truth
 
 AnyTruth = TypeVar("AnyTruth", bound=Truth)
 
-WORDS = {"false": "0", "true": "1", "no": "0", "yes": "1"}
 TOTALS = ("total", "totals", "grand total")
-LARGEST_CODE = 999_999_999
 
 
-def read_truth_table(source: InputFile, *headings: str) -> Table:
+class Columns(Design, Protocol):
+    """The part of a kind's settings that says which column is which."""
+
+    @property
+    def named_columns(self) -> dict[str, str]:
+        """The file's heading, by the one that the kind knows it by."""
+
+    def option_for(self, heading: str) -> str:
+        """The option that names the column which the kind knows by this heading, if there is one."""
+
+
+def read_any_table(source: InputFile, *usual: str) -> Table:
+    """Its headings are the line with the `usual` ones or, failing that, the first of the widest lines."""
+    return read_table(source, LARGEST, lambda found: set(usual) <= set(found), ", ".join(usual), or_widest=True)
+
+
+def read_truth_table(source: InputFile, columns: Columns, *headings: str) -> Table:
+    """The kind's own `headings` then lead to their columns, whatever the file calls them."""
+    wanted = {own: heading_key(columns.named_columns.get(own, own)) for own in headings}
+    if len(set(wanted.values())) < len(wanted):
+        raise Refusal(f"One column cannot serve twice, and {', '.join(headings)} each need their own.")
+    table = read_any_table(source, *wanted.values())
+    if absent := [own for own, heading in wanted.items() if heading not in table.headings]:
+        proposed = propose_columns(table, headings, wanted)
+        options = [f'{columns.option_for(own)} "{printable(proposed[own]) or "HEADING"}"' for own in absent]
+        keys = ", ".join(columns.option_for(own).removeprefix("--").replace("-", "_") for own in absent)
+        advice = f"Say which is which, such as {' '.join(options)}. In TOML or Python: {keys}."
+        raise Refusal(
+            f"{table.rows.name}: no line has the headings {', '.join(wanted.values())}. Its columns are "
+            f"{listed(table.others(), most=20)}. "
+            + (advice if all(map(columns.option_for, absent)) else "Put those headings above the rows.")
+        )
+    table.rename({heading: own for own, heading in wanted.items()})
+    return table
+
+
+def read_template_table(source: InputFile, *headings: str) -> Table:
     return read_table(source, LARGEST, lambda found: set(headings) <= set(found), ", ".join(headings))
 
 
@@ -42,22 +82,13 @@ def sorted_ids(table: Table, *columns: Column) -> tuple[pd.DataFrame, Integers]:
     return pd.DataFrame({column.name: np.asarray(column.cells.take(order)) for column in columns}), order
 
 
-def read_codes(column: Column, largest: int, problem: str, fix: str) -> Integers:
-    """Whole numbers from 0, which may be written 1.0 or TRUE."""
-    words = word_positions(column.cells, WORDS)
-    digits = as_cells(list(WORDS.values())).take(words[words >= 0])
-    values = read_numbers(replace(column, cells=rewritten(column.cells, words >= 0, lambda _: digits))).values
-    valid = (values >= 0) & (values <= largest) & (values == np.floor(values))
-    column.fault(problem, ~valid & ~np.isnan(values), fix)
-    return np.where(valid, values, 0).astype(np.int64)
-
-
-def read_binary(column: Column) -> Integers:
-    return read_codes(column, 1, "values other than 0 and 1", "Write 1 for yes and 0 for no.")
-
-
 def assemble_truth(
-    truth_class: type[AnyTruth], table: Table, ids: list[Column], outcomes: dict[str, np.ndarray], design: Design
+    truth_class: type[AnyTruth],
+    table: Table,
+    ids: list[Column],
+    outcomes: dict[str, np.ndarray],
+    design: Design,
+    events: Mapping[int, Occurrence] | None = None,
 ) -> AnyTruth:
     """Adds `primary`, the study design and the covariates, which are all other named columns, and sorts by id."""
     frame, order = sorted_ids(table, _subject_names(ids[0]), *ids[1:])
@@ -66,14 +97,16 @@ def assemble_truth(
     covariates = pd.DataFrame({name: _covariate(table[name])[order] for name in names}, frame.index)
     weight = person = None
     if design.weight_column:
-        taken = [*(column.name for column in ids), *outcomes, "primary", heading_key(design.cluster_column)]
+        taken = [*(column.name for column in ids), *outcomes, "primary", table.heading_for(design.cluster_column)]
         weight = read_weights(design_column(table, design.weight_column, "the sampling weights", taken))[order]
     if design.cluster_column:
         people = design_column(table, design.cluster_column, "each row’s person", [*outcomes, "primary"])
         person = _labels(_without_point_zero(check_people(people)))[order]
     table.faults.refuse_if_any()
     sorted_outcomes = pd.DataFrame({name: values[order] for name, values in outcomes.items()})
-    return truth_class(frame, sorted_outcomes, primary[order], covariates, tuple(table.headings), weight, person)
+    return truth_class(
+        frame, sorted_outcomes, primary[order], covariates, table.file_headings, weight, person, events or {}
+    )
 
 
 def read_template_ids(table: Table, column: Column, *further_ids: Column) -> pd.DataFrame:
@@ -85,7 +118,7 @@ def read_template_ids(table: Table, column: Column, *further_ids: Column) -> pd.
 
 def read_id_template(source: InputFile, *headings: str) -> pd.DataFrame:
     """Of a kind whose subjects have one id. The template must have these further headings."""
-    table = read_truth_table(source, "id", *headings)
+    table = read_template_table(source, "id", *headings)
     return read_template_ids(table, table["id"])
 
 

@@ -23,12 +23,12 @@ def in_years(years: float) -> str:
     return f"{years:g} year{'s' * (years != 1)}"
 
 
-def first_few(examples: Iterable[str], count: int, separator: str = ", ") -> str:
-    shown = list(islice(examples, EXAMPLES))
+def first_few(examples: Iterable[str], count: int, separator: str = ", ", most: int = EXAMPLES) -> str:
+    shown = list(islice(examples, most))
     if count > len(shown):
         shown.append(f"and {count - len(shown):,} more")
     return separator.join(shown)
 
 
-def listed(values: list[str]) -> str:
-    return first_few(map(quoted, values), len(values))
+def listed(values: list[str], most: int = EXAMPLES) -> str:
+    return first_few(map(quoted, values), len(values), most=most)

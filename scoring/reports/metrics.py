@@ -20,6 +20,7 @@ class Best(Enum):
 
 
 DISCRIMINATION, CALIBRATION, OVERALL = "Discrimination", "Calibration", "Overall"
+OPERATING_POINTS = "Operating points"
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Metric:
     why_undefined: str = NO_PAIRS
     of_cohort: bool = False  # the same for every entry, so tables give it no column
     is_main: bool = True  # a leaderboard shows the others on request
+    is_private: bool = False  # for organisers' analyses and offline scoring alone
     since: int = 1  # the scoring version that brought it
 
     @property

@@ -3,14 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
 
 from scoring.arrays import Booleans, Floats
 from scoring.reports.metrics import Metric
 from scoring.reports.report import MOST_UNDEFINED
-
-CONFIDENCE = 0.95
-SAME = 1e-7  # a standard error this small beside the entries' own is rounding
+from scoring.reports.simultaneous import MaxT, all_pairs
 
 
 def rank(metric: Metric, estimates: Floats) -> list[tuple[int, int | None]]:
@@ -68,23 +65,9 @@ def _ranks(loss: Floats) -> np.ndarray:
 def _level_with(leader: int, signed: Floats, two_sided: bool, cases: int) -> Booleans:
     """Simultaneous intervals for all pairs (max-t), which therefore cover whoever happens to lead.
 
-    The bootstrap of |a| − |b| fails near 0. But |a| ≠ |b| exactly when both a − b and a + b are not 0,
-    and those are regular, so a two-sided metric must pass both.
+    |a| ≠ |b| exactly when both a − b and a + b are not 0, so a two-sided metric must pass both.
     """
-    noise = signed[:, 1:] - signed[:, :1]
-    noise = np.where(np.isfinite(noise), noise, 0)
-    products = noise @ noise.T / noise.shape[1]
-    both = np.add.outer(products.diagonal(), products.diagonal())
-    signs = (-1, 1) if two_sided else (-1,)
-    errors = {sign: np.sqrt(np.maximum(both + 2 * sign * products, SAME**2 * both + 1e-26)) for sign in signs}
-    largest = np.zeros(noise.shape[1])
-    for i in range(len(noise) - 1):
-        for sign, error in errors.items():
-            pairs = noise[i + 1 :] + noise[i] if sign > 0 else noise[i + 1 :] - noise[i]
-            pairs /= error[i, i + 1 :, None]
-            largest = np.maximum(largest, np.maximum(pairs.max(axis=0), -pairs.min(axis=0)))
-    # The standard errors are estimates too, mostly from the cases. So go to Student's scale.
-    tail = float(ndtr(-np.quantile(largest, CONFIDENCE)))
-    critical = -stdtrit(max(cases - 1, 1), tail)
+    family = MaxT(signed, all_pairs(len(signed)), two_sided, cases)
+    errors, critical, signs = family.errors, family.critical, list(family.errors)
     gaps = {sign: np.round(np.abs(signed[:, 0] + sign * signed[leader, 0]), 12) for sign in signs}
     return np.asarray(np.any([gaps[sign] <= critical * errors[sign][leader] for sign in signs], axis=0))

@@ -1,5 +1,6 @@
 """From an empty site to released results, with no code and no mail server."""
 
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -16,6 +17,36 @@ FRAMES = {
 
 def in_hours(hours):
     return f"{datetime.now(UTC) + timedelta(hours=hours):%Y-%m-%dT%H:%M}"
+
+
+def uploads_for_a_team(organiser, member, tmp_path):
+    """In a further round, whose truth comes from another hospital's registry."""
+    frame = breasts(60, 3, digits=8)
+    words = frame["cancer"].map({0: "Benign", 1: "Malignant"})
+    frame[["exam", "laterality"]].set_axis(["Accession", "Side"], axis=1).assign(Result=words).to_csv(
+        tmp_path / "truth.csv"
+    )
+    organiser.follow("Checklist", "Add a round")
+    for name, value in (("scores", "sealed"), ("uploads_by", "organisers")):
+        organiser.page.locator(f"[name={name}][value={value}]").check()
+    organiser.inspect("add-round")
+    organiser.send("Add the round", title="External cohort", name="external")
+    organiser.follow("Supply the truth", within="External cohort")
+    organiser.send("Upload and check", truth=tmp_path / "truth.csv")
+    organiser.sees("How precise the results will be")
+    organiser.inspect("confirm-registry")
+    organiser.send("Confirm this truth", reason="Its outcomes are words")
+    organiser.follow("Set the dates", within="External cohort")
+    organiser.send("Save", opens_at=in_hours(-1), closes_at=in_hours(1))
+    organiser.send("Save", opens_at_once=True)
+    organiser.follow("Upload for a team")
+    organiser.inspect("upload-for-a-team")
+    (tmp_path / "result.zip").write_bytes(zipped(frame))
+    organiser.send("Upload", team="Made-up team", result=tmp_path / "result.zip")
+    organiser.sees("an organiser, for the team")
+    organiser.follow("Organise")
+    member.follow("Overview", "see the receipt")
+    member.sees("The predictions stay with the organisers")
 
 
 @pytest.mark.parametrize("kind", FRAMES)
@@ -100,6 +131,9 @@ def test_a_whole_challenge(kind, person, tmp_path):
     captain.sees("Counts")
     inspect(captain, "history")
 
+    if kind == "detection":
+        uploads_for_a_team(organiser, mate, tmp_path)
+
     visitor = person()
     visitor.page.goto(f"/challenges/{kind}/final/")
     visitor.sees("The scores are sealed")
@@ -107,7 +141,7 @@ def test_a_whole_challenge(kind, person, tmp_path):
     organiser.follow("Checklist")
     organiser.page.get_by_role("region", name="Final round").get_by_role("button", name="Close now").click()
     organiser.follow("Analyses")
-    organiser.send("Run the analyses")
+    organiser.page.get_by_role("region", name="Final round").get_by_role("button", name="Run the analyses").click()
     organiser.sees("Report (HTML)")
     inspect(organiser, "analyses")
     with organiser.page.expect_download() as download:
@@ -131,3 +165,11 @@ def test_a_whole_challenge(kind, person, tmp_path):
     reader.page.goto((tmp_path / "report.html").as_uri())
     reader.sees_charts()
     inspect(reader, "report")
+    reader.page.evaluate(
+        "addEventListener('copy', (event) => { window.copied = event.clipboardData.getData('text/html') })"
+    )
+    reader.page.locator("#analysis-1").get_by_role("button", name="Copy table").first.click()
+    assert re.search(
+        r"<th>Made-up team</th><td[^>]*>[\d.]+ \([\d.]+ to [\d.]+\)</td>",
+        reader.page.evaluate("copied").replace(' colspan="1"', ""),
+    )

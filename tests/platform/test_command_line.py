@@ -55,7 +55,7 @@ def test_the_table_and_the_report_keep_names_as_text(tmp_path):
         ("truth.csv", "truth.csv is refused"),
         ("--horizon 20 a.csv", "Nobody is followed"),
         ("--horizon 6 a.csv", "no risk at 6 years"),
-        ("--cause x a.csv", "causes"),
+        ("--cause 1.5 a.csv", "causes"),
         ("--time-unit weeks a.csv", "time_unit"),
         ("--html absent/report.html a.csv", "No such file"),
     ],

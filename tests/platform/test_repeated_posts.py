@@ -13,12 +13,14 @@ from riskboard.accounts.models import ApiToken
 from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Challenge
 from riskboard.jobs.models import Job
+from riskboard.organise.structure import add_task, add_usual_rounds
 from riskboard.submissions.models import Evaluation
 from riskboard.teams import invitations, membership, moderation
 from scoring.reading.input_file import InputFile
 from tests.cast import PDF, as_upload, browser_of, person
 from tests.cohorts import truth_of
 from tests.forms import Tab, forms_in
+from tests.kinds import RISK
 from tests.leaderboard.test_secrecy import furnish
 from tests.leaderboard.walking import addresses, routes
 
@@ -31,6 +33,7 @@ TYPED = {
     "email": "new@example.org",
     "login": "member@example.org",
     "kind": "risk",
+    "scores": "sealed",
     "url": "https://example.org/",
 }
 
@@ -68,6 +71,7 @@ def test_no_form_does_anything_the_second_time(cast):
     cast.challenge = draft = Challenge.objects.get(slug="trial-other")
     cast.supply_truth("final", cast.frames["final"], by=cast.outsider)
     schedule.schedule_round(cast.round(), None, opens_at=timezone.now(), closes_at=timezone.now() + timedelta(1))
+    add_usual_rounds(add_task(draft, None, RISK, "second"), None)
     lifecycle.edit_details(draft, None, overview="About", terms="Terms")
     cast.challenge = challenge
 
@@ -95,7 +99,7 @@ def test_no_form_does_anything_the_second_time(cast):
                         worked.add(form.action)
                     transaction.set_rollback(True)
 
-    reached = {resolve(action).route for action in worked}
+    reached = {resolve(action.partition("?")[0]).route for action in worked}
     posted_to = "new|remove|start|retry|close|release|publish|delete|approve|decline|disqualify|reinstate|set-aside"
     posted_to += (
         "|dates|details|protocol|truth|organisers|join|team|submit|share|withdraw|tokens|revoke|signup|login|email"

@@ -195,6 +195,19 @@ def test_a_refusal_never_tells_the_ids_of_a_round_that_the_organisers_run(shaped
     assert not any("another round" in cause for cause in guessed)
 
 
+def test_teams_get_the_ids_only_if_the_organisers_say_so(shaped):
+    tab = Tab(browser_of(shaped.organiser), shaped.page("organise/external/settings/"))
+    assert (
+        "kept from them" in tab.send(uploads_by="teams", reason="Open")
+        and shaped.round("external").is_run_by_organisers
+    )
+    tab.send(gives_ids="on")
+    assert browser_of(shaped.member).get(shaped.api("external", "template/")).status_code == 200
+    edit_round(shaped.round("validation"), shaped.organiser, "We run them", uploads_by="organisers")
+    with pytest.raises(Refusal, match="the truth cannot be public"):
+        schedule_round(shaped.round("validation"), shaped.organiser, "Public", truth_is_public=True)
+
+
 def test_a_draft_of_any_shape_can_be_deleted(cast):
     draft = Challenge.objects.get(slug="trial-other")
     add_round(draft.tasks.get(), cast.outsider, "benchmark", scores="live", follows=draft.rounds.get(name="final"))

@@ -13,7 +13,7 @@ from riskboard.cli import app
 from scoring.api import prepare_round
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
-from scoring.reports import ranking
+from scoring.reports import simultaneous
 from tests.cast import Cast, as_upload, body, browser_of, work
 from tests.cohorts import breasts, cohort, predictions_of, prognoses, repeated, responses, truth_of
 from tests.forms import Tab
@@ -53,7 +53,7 @@ def analyse(cast):
 @pytest.mark.parametrize("kind", MAKERS)
 def test_the_design_reaches_the_board_the_analyses_and_verify(db, empty_caches, tmp_path, kind, monkeypatch):
     cast, degrees = designed(kind, **DESIGN), []
-    monkeypatch.setattr(ranking, "stdtrit", lambda df, tail: degrees.append(df) or -2.0)
+    monkeypatch.setattr(simultaneous, "stdtrit", lambda df, tail: degrees.append(df) or -2.0)
     upload = cast.submit(cast.member)
     cast.submit(cast.rival, noise=1)
     analyse(cast)
@@ -65,7 +65,7 @@ def test_the_design_reaches_the_board_the_analyses_and_verify(db, empty_caches, 
     assert on_site["curves"] == expected["curves"] and on_site["metrics"].items() <= expected["metrics"].items()
 
     assert f"from {frame['person'].nunique()} people" in browser_of(None).get(cast.page("final/")).content.decode()
-    assert degrees == [len(set(frame["person"][frame.eval(IS_CASE[kind])])) - 1]
+    assert degrees[-1:] == [len(set(frame["person"][frame.eval(IS_CASE[kind])])) - 1]
     evaluation = browser_of(None).get(cast.page("evaluation/")).content.decode()
     assert "--weight-column w --cluster-column person" in evaluation and "resamples of people" in evaluation
     assert b"person" not in body(browser_of(cast.member).get(cast.page("final/template.csv")))

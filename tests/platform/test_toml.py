@@ -40,7 +40,7 @@ def load(file, *edits, reason=""):
 
 
 def test_the_download_changes_nothing_and_makes_the_same_challenge_anew(shaped, file):
-    assert load(file) == []
+    assert load(file) == load(file, 'uploads_by = "organisers"', "") == []
     load(file, 'slug = "trial"', 'slug = "again"')
     again = Challenge.objects.get(slug="again")
     assert tomllib.loads(challenge_as_toml(again)) == tomllib.loads(file.read_text()) | {"slug": "again"}

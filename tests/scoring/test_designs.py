@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from lifelines import CoxPHFitter
 
 from scoring.analyses.diagnostics import diagnose
-from scoring.analyses.results import Entry, run_analysis
+from scoring.analyses.entries import Entry
+from scoring.analyses.results import run_analysis
 from scoring.api import compare, prepare_round
 from scoring.estimators.cox import fit_cox
 from scoring.estimators.ordering import Ordering

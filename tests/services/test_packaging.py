@@ -6,10 +6,12 @@ import re
 import signal
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from riskboard.scoring_code.archive import NAME, scoring_archive
 from tests.cohorts import cohort, truth_of
 from tests.harness.servers import wait_for
 from tests.harness.site import Site, zipped
@@ -83,3 +85,24 @@ def test_an_installed_riskboard_scores_and_runs_the_demo(source, tmp_path):
         (site.folder / "demo/demo.json").unlink()
         assert start_demo(site) == demo
         assert site.http.get("/challenges/risk/validation/leaderboard.json").json() == before
+
+
+def test_the_scoring_code_installs_and_gives_its_worked_example(tmp_path):
+    (tmp_path / "code.zip").write_bytes(scoring_archive())
+    zipfile.ZipFile(tmp_path / "code.zip").extractall(tmp_path)
+    folder, programs = tmp_path / NAME, tmp_path / "venv/bin"
+    uv("venv", "--python", sys.executable, tmp_path / "venv")
+    uv(
+        "pip",
+        "install",
+        "--python",
+        programs / "python",
+        "--constraint",
+        folder / "site-versions.txt",
+        tmp_path / "code.zip",
+    )
+    assert not (programs / "django-admin").exists()
+    command = [programs / "riskboard", "score", "risk", "--truth", "truth.csv", "--html", "report.html", "risk.csv"]
+    shown = subprocess.check_output(command, cwd=folder / "example", text=True, env={"COLUMNS": "200"})
+    worked = re.findall(r"^\| (.+?) \|.*\| (\d\.\d{3,}) \|$", (folder / "README.md").read_text(), re.MULTILINE)
+    assert len(worked) == 4 and all(re.search(rf"{label} +{value} ", shown) for label, value in worked)

@@ -8,13 +8,14 @@ from scoring.kinds.analysis import Analysis
 from scoring.kinds.base import Kind
 from scoring.predictions import Scores
 from scoring.reading.archive import Archive
+from scoring.reading.events import read_binary
 from scoring.reading.input_file import InputFile
 from scoring.reading.numbers import read_numbers
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.subjects import find_names, index_order
 from scoring.reading.table import read_table
 from scoring.reading.template import blank_csv
-from scoring.reading.truth import assemble_truth, read_binary, read_id_template, read_truth_table
+from scoring.reading.truth import assemble_truth, read_id_template, read_truth_table
 from scoring.reports.plots import Plot, density_plot, roc_plot
 from scoring.reports.report import Curve
 from scoring.truth import Truth
@@ -31,7 +32,7 @@ class YesNo(Kind[YesNoSettings, Truth, Scores]):
     scorer_class = YesNoScorer
 
     def read_truth(self, file: InputFile) -> Truth:
-        table = read_truth_table(file, "id", "outcome")
+        table = read_truth_table(file, self.settings, "id", "outcome")
         return assemble_truth(Truth, table, [table["id"]], {"outcome": read_binary(table["outcome"])}, self.settings)
 
     def write_template(self, ids: pd.DataFrame, analyses: Sequence[Analysis] = ()) -> bytes:

@@ -12,22 +12,25 @@ from scoring.reading.input_file import InputFile
 from scoring.reading.wording import counted, quoted
 from scoring.refusal import Refusal
 from scoring.reports.disclosure import learnable_outcomes
-from scoring.truth import Truth
 
 
-def part_with_outcomes(contents: Contents, kind: AnyKind, truth: Truth) -> str | None:
-    """The name of a table in a file that holds this truth's outcomes, however it was saved or packed."""
+def part_with_outcomes(contents: Contents, kind: AnyKind, file: TruthFile) -> str | None:
+    """The name of a table in a file that holds this truth's outcomes, however it was saved, packed or headed."""
+    truth, plain = truths.load(file, kind), kind.without_design()
     for table in contents:
         with suppress(Refusal):
-            if shared_subjects(kind.without_design().read_truth(table), truth):
-                return table.name
+            proposed = truths.proposed_columns(truths.with_columns(plain, file.columns), truths.any_table(kind, table))
+            for columns in [proposed] if proposed == file.columns else [file.columns, proposed]:
+                with suppress(Refusal):
+                    if shared_subjects(truths.with_columns(plain, columns).read_truth(table), truth):
+                        return table.name
     return None
 
 
-def check_downloads(round: Round, truth: Truth) -> None:
+def check_downloads(round: Round, kind: AnyKind, file: TruthFile) -> None:
     for download in round.challenge.downloads.exclude(file=""):
         contents = Contents(InputFile(download.file_name, storage.fetch(download.file)))
-        if part := part_with_outcomes(contents, round.get_kind(), truth):
+        if part := part_with_outcomes(contents, kind, file):
             raise Refusal(
                 f"The participants’ download “{download}” holds these outcomes, in {quoted(part)}, so they cannot "
                 "be a sealed round’s truth."
@@ -43,7 +46,7 @@ def probing_warning(kind: AnyKind, file: TruthFile, uploads: int) -> str:
 
 
 def columns_warning(file: TruthFile) -> str:
-    headings = truths.load(file, file.round.get_kind().without_design()).headings
+    headings = truths.headings_of(file)
     unnamed = [counted(headings.count(""), "column") + " without a heading"] if "" in headings else []
     return f"Anyone can download the whole file, with these columns: {', '.join([*filter(None, headings), *unnamed])}."
 

@@ -103,8 +103,7 @@ def offer_download(
         download.file_name, data = file
         contents = Contents(InputFile(*file))
         for round in challenge.rounds.filter(scores=Round.Scores.SEALED):
-            kind = round.get_kind()
-            if round.truth and (part := part_with_outcomes(contents, kind, truths.load(round.truth, kind))):
+            if round.truth and (part := part_with_outcomes(contents, round.get_kind(), round.truth)):
                 raise Refusal(f"{quoted(part)} holds the outcomes of the {round}, which participants must never get.")
         unopened = contents.unopened
         download.file = storage.store("downloads", data)

@@ -62,6 +62,8 @@ def check_schedule(round: Round) -> None:
         raise Refusal(f"The {round} is sealed, so it needs a deadline.")
     if round.truth_is_public and (round.is_sealed or round.follows):
         raise Refusal("A sealed round’s truth is never public, not even in a round that follows it.")
+    if round.truth_is_public and round.is_run_by_organisers:
+        raise Refusal("Where the organisers upload, teams get no ids, so the truth cannot be public.")
 
 
 def close_round(round: Round, by: User | None) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 
 import pandas as pd
@@ -15,27 +15,39 @@ from riskboard.challenges.audit import as_organiser, log_change
 from riskboard.challenges.models import Round, TruthFile
 from riskboard.support import storage
 from scoring.kinds.base import AnyKind, load_kind
+from scoring.reading.headings import propose_columns
 from scoring.reading.input_file import InputFile
 from scoring.reading.limits import upload_bytes
 from scoring.reading.subject_index import SubjectIndex
+from scoring.reading.table import Table, heading_key
+from scoring.reading.truth import read_any_table
 from scoring.refusal import Refusal
 from scoring.reports.manifest import commitment, sha256
 from scoring.truth import Truth
 
 
-def stage_truth(round: Round, by: User | None, source: InputFile) -> TruthFile:
-    """Reads and stores the file. It counts for nothing until it is confirmed, with its study design."""
+def stage_truth(
+    round: Round, by: User | None, source: InputFile, columns: Mapping[str, str] | None = None
+) -> TruthFile:
+    """Stores the file, which counts for nothing until it is confirmed.
+
+    `columns` are settings that name its headings. Without them, those are proposed, and may be chosen on confirming.
+    """
     if round.follows:
         raise Refusal(f"The {round} has the truth of the {round.follows}, and takes none of its own.")
     kind, salt = round.get_kind().without_design(), secrets.token_hex(32)
-    truth = kind.read_truth(source)
-    kind.event_codes(truth)
+    table = any_table(kind, source)
+    if columns is None:
+        columns = proposed_columns(kind, table)
+        if not columns or len(table.others()) < len(kind.settings.headings):  # no choice would help, so refuse now
+            kind = with_columns(kind, {})
+            kind.event_codes(kind.read_truth(source))
     staged = TruthFile(
         round=round,
         file=storage.store("truth", source.data),
-        ids_file=storage.store("ids", kind.write_template(truth.ids)),
-        subjects=len(truth),
-        digests={name: _digest(truth.covariates[[name]]) for name in truth.covariates},
+        columns=dict(columns),
+        subjects=len(table),
+        digests={},
         salt=salt,
         commitment=commitment(salt, source.data),
     )
@@ -44,9 +56,39 @@ def stage_truth(round: Round, by: User | None, source: InputFile) -> TruthFile:
         round.truth_files.filter(confirmed_at=None).delete()
         staged.save()
         log_change(round.challenge, by, f"Uploaded a truth file for the {round}, to be confirmed.")
-    for name in (name for pair in abandoned for name in pair):
+    for name in (name for pair in abandoned for name in pair if name):
         transaction.on_commit(partial(default_storage.delete, name))
     return staged
+
+
+def any_table(kind: AnyKind, source: InputFile) -> Table:
+    return read_any_table(source, *kind.settings.headings.values())
+
+
+def proposed_columns(kind: AnyKind, table: Table) -> dict[str, str]:
+    """For each heading that is not the usual one. It is empty where no column seems to fit."""
+    settings = kind.settings
+    stated = {usual: heading_key(heading) for usual, heading in settings.named_columns.items()}
+    proposed = propose_columns(table, settings.headings.values(), stated)
+    return {name: proposed[usual] for name, usual in settings.headings.items() if proposed[usual] != usual}
+
+
+def with_columns(kind: AnyKind, columns: Mapping[str, str]) -> AnyKind:
+    """With these headings, and the usual ones for the rest."""
+    return kind.with_settings(**dict.fromkeys(kind.settings.headings, "") | dict(columns))
+
+
+def headings_of(file: TruthFile) -> list[str]:
+    return _headings(file.round.task.kind, file.file)
+
+
+@lru_cache(maxsize=20)
+def _headings(kind: str, name: str) -> list[str]:
+    return any_table(load_kind(kind, {}), InputFile("truth.csv", storage.fetch(name))).headings
+
+
+def covariate_digests(truth: Truth) -> dict[str, str]:
+    return {str(name): _digest(truth.covariates[[name]]) for name in truth.covariates}
 
 
 def _digest(frame: pd.DataFrame) -> str:
@@ -56,9 +98,9 @@ def _digest(frame: pd.DataFrame) -> str:
 
 
 def load(file: TruthFile, kind: AnyKind) -> Truth:
-    """As the kind's settings read it. That can refuse a file which other settings accept."""
-    reading = kind.settings.model_dump_json(include=set(kind.settings.reading))
-    return _load(kind.name, reading, file.file)
+    """By its own headings, as the kind's settings read it. That can refuse a file which other settings accept."""
+    reading = kind.settings.model_dump(mode="json", include=set(kind.settings.reading)) | file.columns
+    return _load(kind.name, json.dumps(reading, sort_keys=True), file.file)
 
 
 @lru_cache(maxsize=2)

@@ -17,7 +17,8 @@ def analyse(
     challenge: Annotated[Path, Argument(help="The challenge's TOML file, with its kind, protocol and analyses.")],
     files: Files,
     truth: TruthFile,
-    out: Annotated[Path, Option(help="The folder for report.html and results.csv.")] = Path("analyses"),
+    out: Annotated[Path, Option(help="The folder for report.html, results.csv and curves.csv.")] = Path("analyses"),
+    baseline: Annotated[Path | None, Option(help="Predictions that every entry is compared with.")] = None,
     task: Annotated[str, Option(help="Its short name, if the challenge has several. The default is the first.")] = "",
 ) -> None:
     """Run a challenge's primary and secondary analyses, and write the report."""
@@ -26,9 +27,10 @@ def analyse(
     from leaderboard.documents.analyses import analyses_document
     from leaderboard.documents.spreadsheet import csv_bytes
     from scoring.analyses.diagnostics import diagnose
+    from scoring.analyses.entries import Entry
     from scoring.analyses.plan import read_plan
-    from scoring.analyses.results import Entry, run_analysis
-    from scoring.analyses.tidy import tidy_rows
+    from scoring.analyses.results import run_analysis
+    from scoring.analyses.tidy import curve_rows, tidy_rows
     from scoring.kinds.analysis import PRIMARY
     from scoring.reading.input_file import InputFile
     from scoring.reading.subject_index import SubjectIndex
@@ -37,19 +39,29 @@ def analyse(
     plan = whole.task(task)
     outcomes = plan.kind.read_truth(InputFile.from_path(truth))
     diagnostics, subject_index = diagnose(plan.kind, outcomes), SubjectIndex(outcomes.ids)
+    if baseline and not any(file.exists() and baseline.exists() and file.samefile(baseline) for file in files):
+        files = [*files, baseline]
     predictions = [plan.kind.read_predictions(InputFile.from_path(file), subject_index) for file in files]
-    entries = [Entry(name, partial(copy, each)) for name, each in zip(entry_names(files), predictions, strict=True)]
+    entries = [
+        Entry(name, partial(copy, each), is_reference=bool(baseline and file.samefile(baseline)), short_name=file.stem)
+        for name, file, each in zip(entry_names(files), files, predictions, strict=True)
+    ]
+    kind = plan.kind.with_settings(seed=plan.kind.settings.seed or 0)
+    if baseline:
+        kind = kind.with_settings(baseline=next(each.name for each in entries if each.is_reference))
     out.mkdir(parents=True, exist_ok=True)
     results = [
-        run_analysis(analysis, plan.kind, outcomes, entries)
+        run_analysis(analysis, kind, outcomes, entries)
         for analysis in track([plan.kind.analysis(PRIMARY), *plan.analyses], "Analysing")
     ]
     title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
-    seeded = plan.kind.with_settings(seed=plan.kind.settings.seed or 0)
-    report = analyses_document(title, note, seeded, diagnostics, results, entry_names(files))
+    report = analyses_document(title, note, kind, diagnostics, results, entry_names(files))
     (out / "report.html").write_text(report, encoding="utf-8")
     (out / "results.csv").write_bytes(csv_bytes(tidy_rows(results)))
-    typer.echo(f"Wrote {out / 'report.html'} and {out / 'results.csv'}.")
+    (out / "curves.csv").write_bytes(csv_bytes(curve_rows(results)))
+    for note in dict.fromkeys([*kind.warnings(outcomes), *results[0].get("notes", ())]):
+        typer.echo(note, err=True)
+    typer.echo(f"Wrote {out / 'report.html'}, {out / 'results.csv'} and {out / 'curves.csv'}.")
 
 
 def verify(
@@ -66,6 +78,10 @@ def verify(
         except (OSError, zipfile.BadZipFile) as error:
             raise Refusal(f"{name} cannot be read from {export}: {error}") from None
 
+    if not (
+        (export if export.is_dir() or not zipfile.is_zipfile(export) else zipfile.Path(export)) / MANIFEST
+    ).exists():
+        raise Refusal(f"{export} has no {MANIFEST}. Only the export of a release has one, and can be verified.")
     exported = read_manifest(read(MANIFEST))
     published = read_manifest(manifest.read_bytes()) if manifest else exported
     if exported.round != published.round:

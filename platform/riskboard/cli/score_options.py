@@ -44,7 +44,11 @@ def _command(name: str, settings: "type[KindSettings]") -> Any:
         score(load_kind(name, stated | {"seed": seed}), truth, files, as_json, html)
 
     files, truth, *common, _ = Signature.from_callable(run).parameters.values()
-    own = [_option(settings, key) for key in settings.field_names() if key not in ("seed", *settings.not_in_form)]
+    own = [
+        _option(settings, key)
+        for key in settings.field_names()
+        if key not in ("seed", "baseline", *settings.not_in_form)
+    ]
     run.__signature__ = Signature([files, truth, *own, *common])  # type: ignore[attr-defined]
     run.__annotations__ |= {option.name: option.annotation for option in own}
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -57,10 +61,10 @@ def _option(settings: "type[KindSettings]", key: str) -> Parameter:
     from scoring.schema import as_text
 
     field = settings.model_fields[key]
-    names = dict.fromkeys([settings.option(key), f"--{key.replace('_', '-')}"])
+    names = dict.fromkeys([settings.option(key), f"--{key.replace('_', '-')}", settings.option_aliases.get(key, "")])
     default = as_text(field.default)
     option = Option(
-        *names,
+        *filter(None, names),
         help=f"{field.title or key}. {field.description or ''}".strip() + f"  [default: {default}]",
         metavar="A,B,…" if _is_list(settings, key) else "VALUE",
     )
@@ -72,4 +76,6 @@ def _is_list(settings: "type[KindSettings]", key: str) -> bool:
 
 
 def _value(settings: "type[KindSettings]", key: str, text: str) -> str | list[str]:
-    return [item.strip() for item in text.split(",") if item.strip()] if _is_list(settings, key) else text
+    from scoring.schema import split_list
+
+    return split_list(text) if _is_list(settings, key) else text

@@ -68,5 +68,5 @@ def _delete_rounds(rounds: QuerySet[Round]) -> None:
 
 
 def _delete_files(names: Iterable[str]) -> None:
-    for name in names:
+    for name in filter(None, names):
         transaction.on_commit(partial(default_storage.delete, name))

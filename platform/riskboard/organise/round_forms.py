@@ -70,13 +70,18 @@ class RoundForm(forms.Form):
 
     def clean(self) -> None:
         round, given = self._round, self.cleaned_data
+        followed = given.get("follows")
+        kept_ids = any(
+            each and each.is_run_by_organisers
+            for each in (round, followed if not round or followed != round.follows else None)
+        )
+        if kept_ids and given.get("uploads_by") == Round.UploadsBy.TEAMS:
+            warning = "Teams get the ids of a round in which they upload, and so far these were kept from them."
+            require_confirmation(self, "gives_ids", "Give teams the ids", warning)
         if given.get("scores") != Round.Scores.LIVE:
             return
-        followed = given.get("follows")
         if followed and not (round and round.follows == followed):
             warning = _probing(self._task, followed.truth, UPLOAD_BUDGET)
-            if followed.is_run_by_organisers and given.get("uploads_by") == Round.UploadsBy.TEAMS:
-                warning += f" Teams will also get the ids, which the {followed} keeps from them."
         elif round and round.is_sealed and round.truth:
             warning = _probing(self._task, round.truth, round.total_limit or UPLOAD_BUDGET)
         else:
@@ -131,7 +136,7 @@ class ScheduleForm(forms.Form):
     def __init__(self, *args: Any, round: Round, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.initial = vars(round).copy()
-        if round.is_sealed or round.follows:
+        if round.is_sealed or round.follows or round.is_run_by_organisers:
             del self.fields["truth_is_public"]
         if not round.is_sealed:
             del self.fields["results_due_at"]

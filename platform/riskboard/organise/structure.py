@@ -6,7 +6,6 @@ from typing import Any
 from django.db.models import Max
 
 from riskboard.accounts.models import User
-from riskboard.challenges import truths
 from riskboard.challenges.access import RoundName
 from riskboard.challenges.audit import as_organiser, log_change, log_public_change
 from riskboard.challenges.disclosure import check_downloads
@@ -97,7 +96,7 @@ def edit_round(round: Round, by: User | None, reason: str = "", **settings: Any)
         if "scores" in changes and round.truth:
             kind = round.get_kind()
             if round.is_sealed:
-                check_downloads(round, truths.load(round.truth, kind))
+                check_downloads(round, kind, round.truth)
             require_separation(RoundTruth(round, round.truth, kind))
             next_version(round, by, kind, round.truth, [f"{round.scores} scores"], reason)  # they have other pools
         follow_releases(challenge, by)

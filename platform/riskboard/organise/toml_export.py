@@ -9,6 +9,7 @@ import tomli_w
 from riskboard.challenges.models import Challenge, Round, Task
 from riskboard.organise.toml_schema import Details, Schedule
 from scoring.analyses.plan import FIRST_TASK
+from scoring.reading.table import heading_key
 
 PREFACE = """\
 # Edit this, and apply it with: riskboard load FILE --reason "…"
@@ -51,12 +52,25 @@ def _round(round: Round) -> dict[str, Any]:
             "scores": round.scores,
             "uploads_by": round.uploads_by,
             "follows": round.follows.name if round.follows else "",
+            "columns": _own_columns(round),
             **{
                 name: value.astimezone(zone) if isinstance(value, datetime) else value
                 for name, value in schedule.items()
             },
         }
     )
+
+
+def _own_columns(round: Round) -> dict[str, str]:
+    if not round.truth or round.follows:
+        return {}
+    protocol = round.task.protocol
+    own = {name: round.truth.columns.get(name, usual) for name, usual in protocol.headings.items()}
+    return {
+        name: heading
+        for name, heading in own.items()
+        if heading != heading_key(getattr(protocol, name) or protocol.headings[name])
+    }
 
 
 def _stated(values: dict[str, Any]) -> dict[str, Any]:

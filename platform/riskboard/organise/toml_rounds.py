@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Challenge, Round, Task
 from riskboard.challenges.schedule import schedule_round
-from riskboard.challenges.truths import stage_truth
+from riskboard.challenges.truths import load, stage_truth
 from riskboard.organise import structure
 from riskboard.organise.toml_schema import ChallengeFile, RoundTable, Schedule
 from riskboard.submissions.uploads import add_reference
@@ -19,6 +19,7 @@ from riskboard.support.storage import sha256_of
 from scoring.analyses.plan import Plan
 from scoring.reading.archive import as_zip
 from scoring.reading.input_file import InputFile
+from scoring.reading.table import heading_key
 from scoring.refusal import Refusal
 from scoring.reports.manifest import sha256
 
@@ -54,7 +55,9 @@ class RoundLoader:
                 and exposure != before.get(round)
                 and (warning := warning_for(round, round.get_kind(), round.truth))
             ):
-                self.say(f"The truth of the {round} is {'public' if round.truth_is_public else 'private'}. {warning}")
+                followers = " and the ".join(map(str, round.followers.all()))
+                state = f"serves the {followers}, whose scores are live" if followers else "is private"
+                self.say(f"The truth of the {round} {'is public' if round.truth_is_public else state}. {warning}")
 
     def load_references(self) -> None:
         for name, table in self.given.rounds.items():
@@ -83,10 +86,12 @@ class RoundLoader:
         followed = rounds.filter(name=table.follows).first()
         if table.follows and not followed:
             raise Refusal(f"rounds.{name}.follows: There is no sealed round “{table.follows}”.")
-        # Where teams never had the ids, a benchmark does not hand them out unasked.
-        uploads_by = table.uploads_by or (followed.uploads_by if followed else Round.UploadsBy.TEAMS)
+        round = rounds.filter(name=name).first()
+        # Where teams never had the ids, nothing hands those out unasked.
+        like = round or followed
+        uploads_by = table.uploads_by or (like.uploads_by if like else Round.UploadsBy.TEAMS)
         settings = {"title": table.title, "scores": scores, "uploads_by": uploads_by, "follows": followed}
-        if not (round := rounds.filter(name=name).first()):
+        if not round:
             return structure.add_round(task, None, name, **settings)
         if round.task != task:
             raise Refusal(f"rounds.{name}.task: It is {round.task.name}, and cannot change.")
@@ -105,15 +110,28 @@ class RoundLoader:
 
     def _load_protocol_and_truths(self, task: Task, names: list[str]) -> None:
         """Together, since a new protocol may need columns that only the new truths have."""
-        staged = []
+        kind, staged = self.plan.tasks[task.name].kind, []
         for round in task.rounds.filter(name__in=names):
-            if path := self.given.rounds[round.name].truth:
-                source = self._file(path)
-                if not round.truth or round.follows or sha256_of(round.truth.file) != sha256(source.data):
-                    staged.append(stage_truth(round, None, source))
-        kind = self.plan.tasks[task.name].kind
+            table = self.given.rounds[round.name]
+            if unknown := table.columns.keys() - kind.settings.headings.keys():
+                raise Refusal(
+                    f"rounds.{round.name}.columns: {min(unknown)} is none of {', '.join(kind.settings.headings)}."
+                )
+            if table.truth:
+                source, own = self._file(table.truth), kind.with_settings(**table.columns).settings
+                columns = {
+                    name: key
+                    for name, usual in own.headings.items()
+                    if (key := heading_key(getattr(own, name))) not in ("", usual)
+                }
+                present = round.truth and not round.follows and (sha256_of(round.truth.file), round.truth.columns)
+                if present != (sha256(source.data), columns):
+                    staged.append(stage_truth(round, None, source, columns))
         if staged or kind.settings.model_dump() != task.protocol.model_dump():
             update_versions(task, None, kind, staged, self.reason)
+        for file in staged:
+            for warning in kind.warnings(load(file, kind)):
+                self.say(f"{file.round.heading}: {warning}")
 
     def _exposure(self) -> dict[Round, object]:
         """For each truth, all that decides what it gives away."""

@@ -24,6 +24,7 @@ class RoundTable(Schedule):
     uploads_by: Literal["teams", "organisers"] | None = None
     follows: str = ""
     truth: str = ""
+    columns: dict[str, str] = {}  # such as id_column, where this truth's headings are not the protocol's
     references: dict[str, str] = {}  # name, and prediction file
 
 

@@ -21,6 +21,7 @@ of_a_round = [
     path("analyses/<int:pk>/", analyses.analysis, name="analysis"),
     path("analyses/report.html", analyses.report, name="analyses_report"),
     path("analyses/results.csv", analyses.tidy, name="analyses_csv"),
+    path("analyses/curves.csv", analyses.curves, name="analyses_curves"),
 ]
 
 of_a_challenge: list[URLPattern | URLResolver] = [

@@ -61,7 +61,7 @@ def predictions_of(submission: Submission, version: RoundVersion) -> Predictions
 @lru_cache(maxsize=2)
 def _scorer(version: RoundVersion, truth_file: str) -> Scorer[Any, Any, Any]:
     # The file's name is in the key because a restored database gives out the same ids again.
-    kind = version.get_seeded_kind()
+    kind = version.get_seeded_kind().for_leaderboard()
     return kind.prepare(truths.load(version.truth, kind))
 
 

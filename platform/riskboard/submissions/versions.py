@@ -14,6 +14,7 @@ from riskboard.jobs.dispatch import wake
 from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.jobs.queues import SCORING
 from riskboard.submissions.models import Evaluation
+from riskboard.support import storage
 from riskboard.support.errors import Conflict
 from scoring.alignment import new_subjects
 from scoring.kinds.base import AnyKind, load_kind
@@ -38,20 +39,21 @@ def update_versions(
     challenge = task.challenge
     before = challenge_state(challenge)
     files = check_update(task, kind, staged)  # slow, so outside the lock
+    for file in staged:
+        file.ids_file = storage.store("ids", kind.write_template(truths.load(file, kind).ids))
     with as_organiser(challenge, by):
         settings_before = task.settings
         task.refresh_from_db(fields=["settings"])
         if (challenge_state(challenge), task.settings) != (before, settings_before):
             raise Conflict(CHANGED_MEANWHILE)
-        is_new_protocol = task.protocol.model_dump() != kind.settings.model_dump()
-        if is_new_protocol:
-            differences = _differences(task.protocol, kind.settings)
+        if differences := _differences(task.protocol, kind.settings):
             log_change(challenge, by, f"Changed the protocol{task.qualifier}: {differences}.", reason)
-            task.settings = kind.settings.model_dump(mode="json")
-            task.save(update_fields=["settings"])
+        task.settings = kind.settings.model_dump(mode="json")
+        task.save(update_fields=["settings"])
         waiting = TruthFile.objects.filter(pk__in=[file.pk for file in staged], confirmed_at=None)
         if waiting.update(confirmed_at=timezone.now()) != len(staged):
             raise Conflict("This file has been confirmed or replaced meanwhile.")
+        TruthFile.objects.bulk_update(staged, ["columns", "digests", "ids_file"])
         for round in challenge.rounds.filter(pk__in=files):
             round.truth = files[round.pk]
             if changes := changes_to(round, kind, round.truth):
@@ -65,7 +67,7 @@ def update_versions(
                 )
             round.save(update_fields=["truth"])
         follow_releases(challenge, by)
-    return is_new_protocol or bool(staged)
+    return bool(differences or staged)
 
 
 def check_update(task: Task, kind: AnyKind, staged: Sequence[TruthFile]) -> dict[int, TruthFile]:
@@ -77,11 +79,12 @@ def check_update(task: Task, kind: AnyKind, staged: Sequence[TruthFile]) -> dict
     files |= {file.round_id: file for file in staged}
     for pk, file in files.items():
         try:
-            kind.prepare(truths.load(file, kind))
+            truths.with_columns(kind, file.columns).prepare(truths.load(file, kind))
         except Refusal as refusal:
             raise Refusal(*(f"{rounds[pk].heading}: {cause}" for cause in refusal.causes)) from None
     for file in staged:
         round, truth = rounds[file.round_id], truths.load(file, kind)
+        file.digests = truths.covariate_digests(truth)
         if (
             round.is_released
             and round.truth
@@ -89,7 +92,7 @@ def check_update(task: Task, kind: AnyKind, staged: Sequence[TruthFile]) -> dict
         ):
             raise Refusal("The round is released, so it cannot gain subjects: no team could predict for them.")
         if round.is_sealed:
-            check_downloads(round, truth)
+            check_downloads(round, kind, file)
     # Naming the column of people can show an overlap in truths that passed before.
     names_people = kind.settings.cluster_column not in ("", task.protocol.cluster_column)
     proposed = [RoundTruth(rounds[pk], file, kind) for pk, file in files.items()]
@@ -163,7 +166,10 @@ def follow_releases(challenge: Challenge, by: User | None) -> None:
 
 
 def _differences(old: KindSettings, new: KindSettings) -> str:
-    changed = (name for name in type(new).model_fields if getattr(old, name) != getattr(new, name))
+    """But for the headings, which go with each truth file."""
+    changed = (
+        name for name in type(new).model_fields if name not in new.headings and getattr(old, name) != getattr(new, name)
+    )
     return "; ".join(_difference(name, old, new) for name in changed)
 
 
@@ -192,7 +198,7 @@ def next_version(
         number=number,
         truth=truth,
         kind=kind.name,
-        settings=kind.settings.model_dump(mode="json"),
+        settings=truths.with_columns(kind, truth.columns).settings.model_dump(mode="json"),
         scoring_version=SCORING_VERSION,
         followed_release=followed_release,
     )

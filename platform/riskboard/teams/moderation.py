@@ -11,7 +11,7 @@ from riskboard.support.errors import Conflict
 from riskboard.teams.models import Participant, Team
 
 
-def decide_on(participant: Participant, by: User, approved: bool, reason: str = "") -> None:
+def decide_on(participant: Participant, by: User | None, approved: bool, reason: str = "") -> None:
     """Someone whose access is withdrawn stays on their team's list, and can do nothing in it."""
     challenge, had_access = participant.challenge, participant.is_approved
     with as_organiser(challenge, by):

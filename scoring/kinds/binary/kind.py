@@ -1,22 +1,24 @@
 from collections.abc import Mapping, Sequence
 
+import numpy as np
 import pandas as pd
 
+from scoring.arrays import Floats
 from scoring.kinds.analysis import Analysis
-from scoring.kinds.base import Kind
 from scoring.kinds.binary.scorer import BinaryScorer
 from scoring.kinds.binary.settings import BinarySettings
 from scoring.kinds.metrics import AVERAGE_PRECISION, OF_A_RISK, observed_risk
 from scoring.kinds.plots import risk_plots
 from scoring.kinds.text import AVERAGE_PRECISION_METHOD, risk_methods
-from scoring.kinds.yes_or_no import YesOrNoAnalysis, YesOrNoTruth
+from scoring.kinds.yes_or_no.kind import YesOrNoKind
+from scoring.kinds.yes_or_no.truth import YesOrNoTruth, assemble_yes_or_no
 from scoring.predictions import Scores
 from scoring.reading import receipt
 from scoring.reading.input_file import InputFile
 from scoring.reading.predictions import FILE, PredictionTable
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.template import blank_csv
-from scoring.reading.truth import assemble_truth, read_binary, read_id_template, read_truth_table
+from scoring.reading.truth import read_id_template, read_truth_table
 from scoring.reports.metrics import DISCRIMINATION, Best, Metric
 from scoring.reports.plots import PRECISION_RECALL, Plot
 from scoring.reports.report import Curve
@@ -31,23 +33,21 @@ AUC = Metric(
 )
 
 
-class Binary(Kind[BinarySettings, YesOrNoTruth, Scores]):
+class Binary(YesOrNoKind[BinarySettings]):
     all_metrics = (AUC, AVERAGE_PRECISION, *OF_A_RISK, observed_risk())
     tradeoff = ("auc", "oe_ratio")
     unit = "subjects"
     prediction_file = FILE
     truth_format = (
-        "A CSV file with the columns id and outcome (0 or 1), then any covariates. "
+        "A CSV file with a column of ids and one of outcomes (0 and 1, or words), then any covariates. "
         "An optional 0/1 column named primary selects the subjects of the primary analysis."
     )
     scorer_class = BinaryScorer
-    analysis_class = YesOrNoAnalysis
     unpooled_curves = ("treat_all",)
 
     def read_truth(self, file: InputFile) -> YesOrNoTruth:
-        table = read_truth_table(file, "id", "outcome")
-        outcomes = {"outcome": read_binary(table["outcome"])}
-        return assemble_truth(YesOrNoTruth, table, [table["id"]], outcomes, self.settings)
+        table = read_truth_table(file, self.settings, "id", "outcome")
+        return assemble_yes_or_no(table, [table["id"]], "outcome", self.settings)
 
     def write_template(self, ids: pd.DataFrame, analyses: Sequence[Analysis] = ()) -> bytes:
         return blank_csv(ids, ["risk"])
@@ -59,6 +59,12 @@ class Binary(Kind[BinarySettings, YesOrNoTruth, Scores]):
         read = PredictionTable(file, index, lambda name: name == "risk", "id and risk")
         risk = read.risks(read.table["risk"])[read.order]
         return Scores(risk, notes=read.finish(lambda: [receipt.summary("Risk", risk), receipt.certainties([risk])]))
+
+    def average(self, entries: Sequence[Scores]) -> Scores:
+        return Scores(np.mean([entry.score for entry in entries], axis=0))
+
+    def from_risks(self, risk: Floats) -> Scores:
+        return Scores(risk)
 
     def plots(self, entries: Sequence[Mapping[str, Curve]]) -> list[Plot]:
         roc, *others = risk_plots(entries)

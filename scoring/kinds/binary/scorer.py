@@ -5,8 +5,9 @@ from scoring.estimators.risks import decision_range, measure_risk
 from scoring.estimators.roc import RocCurve
 from scoring.estimators.sample import Counts, Values
 from scoring.kinds.binary.settings import BinarySettings
+from scoring.kinds.operating_points import measure_operating_points
 from scoring.kinds.scorer import Scorer
-from scoring.kinds.yes_or_no import YesOrNoTruth
+from scoring.kinds.yes_or_no.truth import YesOrNoTruth
 from scoring.predictions import Scores
 from scoring.refusal import Refusal
 
@@ -30,4 +31,6 @@ class BinaryScorer(Scorer[BinarySettings, YesOrNoTruth, Scores]):
             return {"auc": roc.area, "average_precision": roc.average_precision}
 
         ordering = self.cohort.ordering(predictions.score)
-        return measure_risk(self.cohort, ordering, self.setting["max_threshold"], most_pools, metrics, RECALLS)
+        estimates = measure_risk(self.cohort, ordering, self.setting["max_threshold"], most_pools, metrics, RECALLS)
+        estimates.values |= measure_operating_points(self.settings, self.cohort, predictions.score, is_risk=True)
+        return estimates

@@ -7,19 +7,19 @@ import pandas as pd
 
 from scoring.arrays import Floats, Integers
 from scoring.kinds.detection.positional import read_positional, read_sides
-from scoring.kinds.yes_or_no import YesOrNoTruth
+from scoring.kinds.yes_or_no.settings import YesOrNoSettings
+from scoring.kinds.yes_or_no.truth import YesOrNoTruth, assemble_yes_or_no
 from scoring.predictions import Scores
 from scoring.reading import receipt
 from scoring.reading.archive import Archive
 from scoring.reading.cells import as_cells, rewritten, word_positions
-from scoring.reading.design import Design
 from scoring.reading.input_file import InputFile
-from scoring.reading.numbers import read_numbers
+from scoring.reading.numbers import read_numbers, within
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.subjects import find_names, index_order
 from scoring.reading.table import Column, Table
 from scoring.reading.template import blank_csv
-from scoring.reading.truth import assemble_truth, read_binary, read_template_ids, read_truth_table
+from scoring.reading.truth import read_template_ids, read_template_table, read_truth_table
 from scoring.reading.wording import counted
 from scoring.refusal import Refusal
 
@@ -27,11 +27,11 @@ BREASTS = "breast.csv"
 FINDINGS = "finding.csv"
 
 
-def read_truth(source: InputFile, design: Design) -> YesOrNoTruth:
+def read_truth(source: InputFile, settings: YesOrNoSettings) -> YesOrNoTruth:
     """Each breast is a subject. Its ids are the exam and the laterality."""
-    table = read_truth_table(source, "exam", "laterality", "cancer")
+    table = read_truth_table(source, settings, "exam", "laterality", "cancer")
     ids = [table["exam"], _laterality(table)]
-    return assemble_truth(YesOrNoTruth, table, ids, {"cancer": read_binary(table["cancer"])}, design)
+    return assemble_yes_or_no(table, ids, "cancer", settings)
 
 
 def read_predictions(source: InputFile, index: SubjectIndex) -> Scores:
@@ -50,7 +50,7 @@ def read_predictions(source: InputFile, index: SubjectIndex) -> Scores:
 
 
 def read_template(source: InputFile) -> pd.DataFrame:
-    table = read_truth_table(source, "exam", "laterality")
+    table = read_template_table(source, "exam", "laterality")
     return read_template_ids(table, table["exam"], _laterality(table))
 
 
@@ -117,7 +117,8 @@ def _find_breasts(index: SubjectIndex, exams: Integers, sides: Integers) -> Inte
 def _read_likelihoods(table: Table) -> Floats:
     column = table["likelihood"]
     numbers = read_numbers(column, percent_power=0)
-    outside = (numbers.values < 0) | (numbers.values > 100)
+    values = within(numbers.values, 100, table.notes)
+    outside = (values < 0) | (values > 100)
     column.fault("likelihoods outside 0 to 100", outside, "Scale them to run from 0 to 100.")
     table.notes += receipt.percent_signs(int(numbers.percents.sum()), "25% is a likelihood of 25")
-    return numbers.values
+    return values

@@ -2,14 +2,15 @@ from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
+from scoring.arrays import Floats
 from scoring.kinds.analysis import Analysis
-from scoring.kinds.base import Kind
 from scoring.kinds.detection import files
 from scoring.kinds.detection.scorer import METRICS, DetectionScorer
 from scoring.kinds.detection.settings import DetectionSettings
 from scoring.kinds.text import AVERAGE_PRECISION_METHOD
-from scoring.kinds.yes_or_no import YesOrNoAnalysis, YesOrNoTruth
-from scoring.predictions import Scores
+from scoring.kinds.yes_or_no.kind import YesOrNoKind
+from scoring.kinds.yes_or_no.truth import YesOrNoTruth
+from scoring.predictions import Scores, mean_rank
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reports.display import percent
@@ -17,14 +18,14 @@ from scoring.reports.plots import PRECISION_RECALL, Guide, Plot, density_plot, r
 from scoring.reports.report import Curve
 
 
-class Detection(Kind[DetectionSettings, YesOrNoTruth, Scores]):
+class Detection(YesOrNoKind[DetectionSettings]):
     all_metrics = METRICS
     tradeoff = ("auc", "specificity")
     unit = "breasts"
     prediction_file = files.BREASTS
-    truth_format = "A CSV file with the columns exam, laterality (l or r) and cancer (0 or 1), then any covariates."
+    truth_format = "A CSV file with the exam, the side (l or r) and whether there is cancer, then any covariates."
+    plausible_auc = 0.85
     scorer_class = DetectionScorer
-    analysis_class = YesOrNoAnalysis
 
     def read_truth(self, file: InputFile) -> YesOrNoTruth:
         return files.read_truth(file, self.settings)
@@ -37,6 +38,12 @@ class Detection(Kind[DetectionSettings, YesOrNoTruth, Scores]):
 
     def read_predictions(self, file: InputFile, index: SubjectIndex) -> Scores:
         return files.read_predictions(file, index)
+
+    def average(self, entries: Sequence[Scores]) -> Scores:
+        return Scores(100 * mean_rank([entry.score for entry in entries]))
+
+    def from_risks(self, risk: Floats) -> Scores:
+        return Scores(100 * risk)
 
     def plots(self, entries: Sequence[Mapping[str, Curve]]) -> list[Plot]:
         sensitivity, specificity = self.settings.sensitivity, self.settings.radiologist_specificity

@@ -1,5 +1,7 @@
 """breast.csv and finding.csv, whose columns go by position under one optional header line."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from scoring.arrays import Integers
@@ -24,6 +26,7 @@ def read_sides(column: Column) -> Integers:
 
 def read_positional(source: InputFile, index: SubjectIndex, *headings: str) -> Table:
     grid = read_rows(source, index.allowance, _has_side)
+    grid, notes = _without_index(grid, index)
     top = [grid.row(index) for index in range(min(len(grid), TOP_ROWS))]
     if not top:
         return Table(grid, list(headings))
@@ -38,10 +41,25 @@ def read_positional(source: InputFile, index: SubjectIndex, *headings: str) -> T
 
     width = max(len(headings), len(top[0]) if has_header else _unheaded_width(rows, len(headings)))
     table = Table(rows, [*headings, *[""] * (width - len(headings))])
+    table.notes += notes
     if width > len(headings):
         extra = counted(width - len(headings), "column")
         table.notes.append(f"Ignored {extra} after the first {len(headings)} in {grid.name}.")
     return table
+
+
+def _without_index(grid: Rows, index: SubjectIndex) -> tuple[Rows, list[str]]:
+    """pandas and R write one by default. It shows in that the exams come second, and the sides third."""
+    data = [grid.row(row) for row in range(min(len(grid), TOP_ROWS))][len(grid) > 1 :]
+    if not data or not all(_has_side(row[2:3]) and not _has_side(row[1:2]) for row in data):
+        return grid, []
+    exams = as_cells([row[1] for row in data])
+    is_exam = sum(known.find_names(exams)[0] >= 0 for known in filter(None, (index, index.other)))
+    if np.mean(is_exam) < 0.5 or len({row[0] for row in data} - {""}) not in (0, len(data)):
+        return grid, []
+    skipped = np.append(not grid.has_row_names, np.ones(len(grid) - 1, bool))
+    rest = replace(grid, starts=grid.starts + skipped, widths=grid.widths - skipped)
+    return rest, [f"Took the first column of {grid.name} for an index, and ignored it."]
 
 
 def _has_side(row: list[str]) -> bool:
@@ -61,12 +79,9 @@ def _check_order(rows: Rows, top: list[list[str]], headings: tuple[str, ...], ex
     if not sided or (any(_has_side(row[1:2]) for row in top) and not exams_last):
         return
     row = top[sided[0]]
-    has_index = len(row) > len(headings) and _has_side(row[2:3])
     raise Refusal(
-        f"{rows.name}: line {rows.lines[sided[0]]}, {quoted(rows.separator.join(row))}, "
-        + ("starts with an index column or an empty one. " if has_index else "has its columns in another order. ")
-        + f"Columns go by position: {', '.join(headings)}. "
-        + ("Save without it (pandas: index=False; R: row.names=FALSE)." if has_index else "Reorder them.")
+        f"{rows.name}: line {rows.lines[sided[0]]}, {quoted(rows.separator.join(row))}, has its columns in "
+        f"another order. Columns go by position: {', '.join(headings)}. Reorder them."
     )
 
 

@@ -9,8 +9,9 @@ from scoring.estimators.roc import RocCurve
 from scoring.estimators.sample import Counts, Values
 from scoring.kinds.detection.settings import DetectionSettings
 from scoring.kinds.metrics import AVERAGE_PRECISION
+from scoring.kinds.operating_points import measure_operating_points
 from scoring.kinds.scorer import Scorer
-from scoring.kinds.yes_or_no import YesOrNoTruth
+from scoring.kinds.yes_or_no.truth import YesOrNoTruth
 from scoring.predictions import Scores
 from scoring.refusal import Refusal
 from scoring.reports.metrics import DISCRIMINATION, OVERALL, Best, Metric
@@ -65,5 +66,6 @@ class DetectionScorer(Scorer[DetectionSettings, YesOrNoTruth, Scores]):
 
         ordering = self.cohort.ordering(predictions.score)
         estimates = measure_discrimination(self.cohort, ordering, (0, 100), most_pools, metrics, recalls)
+        estimates.values |= measure_operating_points(self.settings, self.cohort, predictions.score, is_risk=False)
         estimates.conditions = {key: Conditions(sensitivity=sensitivity) for key in ("specificity", "score")}
         return estimates

@@ -1,10 +1,13 @@
 """The predictions of a prognosis: a score, a predicted time or a risk."""
 
+import numpy as np
+
 from scoring.kinds.survival.horizons import named_horizon, risk_headings
 from scoring.predictions import Scores
 from scoring.reading import receipt
 from scoring.reading.cells import filled
 from scoring.reading.input_file import InputFile
+from scoring.reading.numbers import ROUNDING, parse_numbers
 from scoring.reading.predictions import PredictionTable
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Table
@@ -22,6 +25,11 @@ def read_predictions(source: InputFile, index: SubjectIndex, horizon: float) -> 
     if heading in (SCORE, TIME):
         values = file.score(column)[file.order]
     else:
+        if file.is_guessed and np.nanmax(np.abs(parse_numbers(column, -2).values - 0.5), initial=0) > 0.5 + ROUNDING:
+            raise Refusal(
+                f"{file.table.rows.name}: the predictions are no probabilities, so they could be scores or times. Head "
+                f"them {SCORE} if a higher value means an earlier outcome, or {TIME} if it means a later one."
+            )
         values = file.risks(column, "For output on another scale, head the column score.")[file.order]
     label = {SCORE: "Score", TIME: "Predicted time"}.get(heading, "Risk")
     meaning = f"A {'shorter time' if heading == TIME else 'higher value'} is taken to mean an earlier outcome."

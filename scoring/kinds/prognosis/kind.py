@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from scoring.arrays import Floats
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.prognosis import files
 from scoring.kinds.prognosis.scorer import PrognosisScorer
@@ -13,7 +14,7 @@ from scoring.kinds.survival.kind import SurvivalKind
 from scoring.kinds.survival.metrics import HARRELL_C, TAUC, UNO_C
 from scoring.kinds.survival.scorer import why_unevaluable
 from scoring.kinds.survival.truth import SurvivalTruth
-from scoring.predictions import Scores
+from scoring.predictions import Scores, mean_rank
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.template import blank_csv
@@ -57,6 +58,12 @@ class Prognosis(SurvivalKind[PrognosisSettings, Scores]):
 
     def read_predictions(self, file: InputFile, index: SubjectIndex) -> Scores:
         return files.read_predictions(file, index, self.settings.horizon)
+
+    def average(self, entries: Sequence[Scores]) -> Scores:
+        return Scores(mean_rank([entry.score for entry in entries]))
+
+    def from_risks(self, risk: Floats) -> Scores:
+        return Scores(risk)
 
     def shows(self, metric: Metric) -> bool:
         return metric != MEAN_TAUC or bool(self.settings.auc_grid)

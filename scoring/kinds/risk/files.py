@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 
 from scoring.arrays import Booleans, Floats
@@ -11,14 +12,13 @@ from scoring.kinds.survival.horizons import heading_for, named_horizon, risk_hea
 from scoring.reading import receipt
 from scoring.reading.cells import filled
 from scoring.reading.input_file import InputFile
+from scoring.reading.numbers import ROUNDING
 from scoring.reading.predictions import PredictionTable
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Column
 from scoring.reading.template import blank_csv
-from scoring.reading.truth import (
-    read_truth_table,
-)
-from scoring.reading.wording import in_years, listed, printable
+from scoring.reading.truth import read_template_table
+from scoring.reading.wording import counted, in_years, listed, printable
 from scoring.refusal import Refusal
 
 
@@ -49,7 +49,7 @@ def read_predictions(source: InputFile, index: SubjectIndex, horizon: float) -> 
 def template_horizon(source: InputFile) -> float:
     """A template's last horizon is the challenge's."""
     horizons = list(
-        filter(None, (named_horizon(heading, bare=0) for heading in read_truth_table(source, "id").headings))
+        filter(None, (named_horizon(heading, bare=0) for heading in read_template_table(source, "id").headings))
     )
     if not horizons:
         raise Refusal(f"{printable(source.name)} is not a round's template. Download it from How to submit.")
@@ -63,15 +63,22 @@ def write_template(ids: pd.DataFrame, horizons: Sequence[float]) -> bytes:
 def _read_risks(file: PredictionTable, by_horizon: dict[float, Column]) -> dict[float, Floats]:
     columns = list(by_horizon.values())
     risks = [file.risks(column, "For output on another scale, head the column score.") for column in columns]
-    for (shorter, earlier), (longer, later) in pairwise(zip(columns, risks, strict=True)):
-        _fault_falling(shorter, longer, later < earlier)
+    falls = [earlier - later for earlier, later in pairwise(risks)]
+    if falling := int(np.any([fall > 0 for fall in falls], axis=0).sum()):
+        if np.any([fall > ROUNDING for fall in falls], axis=0).mean() > 0.5:
+            for (shorter, longer), fall in zip(pairwise(columns), falls, strict=True):
+                _fault_falling(shorter, longer, fall > ROUNDING)
+        file.table.notes.append(
+            f"For {counted(falling, 'subject')} the risk falls as the horizon grows, by at most "
+            f"{np.nanmax(falls):.2g}. Each horizon is scored by itself."
+        )
     return dict(zip(by_horizon, risks, strict=True))
 
 
 def _fault_falling(shorter: Column, longer: Column, rows: Booleans) -> None:
     longer.faults.add(
-        "risks that fall as the horizon grows",
+        "risks that fall as the horizon grows, for most subjects",
         rows,
         lambda row: f"{shorter.describe(row)} then {longer.describe(row)}",
-        "Give cumulative risks: the chance of the outcome by each year, not yearly risks or survival.",
+        "They look like survival or yearly risks. Give the chance of the outcome by each year: risk = 1 − survival.",
     )

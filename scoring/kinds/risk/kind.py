@@ -2,8 +2,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
+from scoring.arrays import Floats
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.metrics import OF_A_RISK, observed_risk
 from scoring.kinds.plots import risk_plots
@@ -14,7 +16,7 @@ from scoring.kinds.risk.scorer import RiskScorer
 from scoring.kinds.risk.settings import RiskSettings
 from scoring.kinds.survival.kind import SurvivalKind
 from scoring.kinds.survival.metrics import HARRELL_C, TAUC, UNO_C
-from scoring.predictions import PRIMARY_TRACK, Track
+from scoring.predictions import PRIMARY_TRACK, Track, mean_rank
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.truth import read_id_template
@@ -80,6 +82,21 @@ class Risk(SurvivalKind[RiskSettings, RiskPredictions]):
         if self.settings.horizon in predictions.risks:
             return PRIMARY_TRACK
         return SHORTER_TRACK if predictions.risks else SCORE_TRACK
+
+    def average(self, entries: Sequence[RiskPredictions]) -> RiskPredictions:
+        """At the horizons that all give. If one has only a score, it is the mean of their ranks."""
+        horizon = self.settings.horizon
+        if all(horizon in entry.risks for entry in entries):
+            shared = sorted(set.intersection(*(set(entry.risks) for entry in entries)))
+            return RiskPredictions(
+                {years: np.mean([entry.risks[years] for entry in entries], axis=0) for years in shared}
+            )
+        return RiskPredictions(
+            score=mean_rank([entry.risks[horizon] if entry.score is None else entry.score for entry in entries])
+        )
+
+    def from_risks(self, risk: Floats) -> RiskPredictions:
+        return RiskPredictions({self.settings.horizon: risk})
 
     def shows(self, metric: Metric) -> bool:
         return metric.key != "integrated_brier" or bool(self.settings.brier_grid)

@@ -8,6 +8,7 @@ from scoring.estimators.brier import measure_brier
 from scoring.estimators.estimates import Conditions, Estimates
 from scoring.estimators.outcomes import COMPETING
 from scoring.estimators.risks import decision_range, measure_risk
+from scoring.kinds.operating_points import measure_operating_points
 from scoring.kinds.risk import text
 from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.kinds.risk.settings import RiskSettings
@@ -42,6 +43,7 @@ class RiskScorer(SurvivalScorer[RiskSettings, RiskPredictions]):
         if risk is not None:
             ordering, highest = self.cohort.ordering(risk), self.setting["max_threshold"]
             estimates = measure_risk(self.cohort, ordering, highest, most_pools, self.discrimination(ordering))
+            estimates.values |= measure_operating_points(self.settings, self.cohort, risk, is_risk=True)
             if self._grid:
                 self._add_integrated_brier(estimates, predictions)
             return estimates

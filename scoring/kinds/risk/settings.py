@@ -2,7 +2,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from scoring.kinds.settings import MaxThreshold
+from scoring.kinds.settings import MaxThreshold, Thresholds
 from scoring.kinds.survival.settings import SurvivalSettings, Years
 
 
@@ -15,6 +15,7 @@ class RiskSettings(SurvivalSettings):
 
     rank_by: str = Field("tauc", title="Official ranking")
     max_threshold: MaxThreshold = None
+    thresholds: Thresholds = ()
     brier_grid: tuple[Years, ...] = Field(
         (),
         max_length=20,

@@ -4,11 +4,12 @@ from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-from pydantic import Field, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
 from scoring.arrays import Booleans
 from scoring.covariates import matching
 from scoring.estimators.outcomes import CASE, CENSORED
+from scoring.events import Label, code_of, codes_of
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.survival.horizons import later_by
 from scoring.kinds.survival.settings import SurvivalSettings
@@ -27,8 +28,8 @@ class SurvivalAnalysis(Analysis):
     )
 
     horizon: float | None = Field(None, gt=0, title="Shorter horizon in years")
-    causes: tuple[PositiveInt, ...] = Field(
-        (), title="Event codes that are the outcome", description="Other cancers then compete."
+    causes: tuple[Label, ...] = Field(
+        (), title="Events that are the outcome", description="Other cancers then compete."
     )
     subtype_column: str = Field("", title="Subtype column", description="Cancers of other subtypes compete.")
     subtype_values: tuple[str, ...] = Field((), title="Subtypes that are the outcome")
@@ -68,16 +69,18 @@ class SurvivalAnalysis(Analysis):
         if self.delay(primary) < 0:
             raise Refusal("An analysis cannot start before the protocol’s landmark, when the predictions were made.")
         changes = self.model_dump(include=OVERRIDES, exclude_defaults=True)
+        if self.causes:
+            changes["competing_codes"] = ()
         if self.censoring_strata or self.censoring_covariates:
             changes = {"censoring_strata": "", "censoring_covariates": ()} | changes
         return changes
 
     def recode(self, primary: Any, truth: SurvivalTruth) -> SurvivalTruth:
-        if absent := [code for code in self.causes if code not in truth.event]:
-            raise Refusal(f"No subject has the event code {absent[0]}.")
+        if absent := [code for code in self.causes if code_of(code) not in truth.event]:
+            raise Refusal(f"No subject has the event {absent[0]}.")
         if not self.subtype_column:
             return truth
-        has_outcome = np.isin(truth.event, self.causes or primary.causes)
+        has_outcome = np.isin(truth.event, codes_of(self.causes or primary.causes))
         others = has_outcome & ~matching(truth, self.subtype_column, self.subtype_values)
         return replace(truth, outcomes=truth.outcomes.assign(event=np.where(others, OTHER_SUBTYPE, truth.event)))
 

@@ -29,9 +29,10 @@ def censoring_facts(cohort: SurvivalCohort, horizon: float) -> dict[str, str]:
 
 
 def numbers_at_risk(settings: SurvivalSettings, truth: SurvivalTruth) -> list[list[str]]:
-    outcomes, event, names, horizon = truth.at_horizon(settings), truth.event, settings.event_names, settings.horizon
+    outcomes, event, horizon = truth.at_horizon(settings), truth.event, settings.horizon
     codes = np.unique(event[outcomes.event != CENSORED]).tolist()
-    rows = [["Years", "At risk", *(names.get(code) or f"Event {code}" for code in codes), "Censored"]]
+    names = [settings.name_of(truth.events[code].label) for code in codes]
+    rows = [["Years", "At risk", *(name[0].upper() + name[1:] for name in names), "Censored"]]
     for fraction in np.arange(6) / 5:
         end = fraction * outcomes.horizon
         so_far = [(event == code) & (outcomes.time <= end) for code in codes]

@@ -8,7 +8,7 @@ from scoring.refusal import Refusal
 
 YEARS = r"(\d{1,3}(?:_\d{1,20})?)"  # in snake case 2.5 is 2_5
 UNIT = r"_?(?:y|yrs?|years?)"
-HEADING = re.compile(rf"(?:risk|year|risk_year)_?{YEARS}(?:{UNIT})?|{YEARS}{UNIT}_risk")
+HEADING = re.compile(rf"(?:risk|year|risk_year)_?{YEARS}(?:{UNIT})?|x?{YEARS}{UNIT}_risk")  # R adds the x
 
 
 def heading_for(horizon: float) -> str:

@@ -1,15 +1,14 @@
 from typing import Self
 
-import numpy as np
-
-from scoring.kinds.base import EventCode, Kind
+from scoring.kinds.base import EventCode, Kind, with_role
 from scoring.kinds.scorer import AnyPredictions
-from scoring.kinds.survival import text
+from scoring.kinds.survival import events
 from scoring.kinds.survival.scorer import AnySurvivalSettings
 from scoring.kinds.survival.settings import PER_YEAR
 from scoring.kinds.survival.truth import SurvivalTruth, read_truth
 from scoring.reading.input_file import InputFile
 from scoring.reading.predictions import FILE
+from scoring.reading.wording import listed
 from scoring.refusal import Refusal
 
 MOST_CODES = 30
@@ -18,8 +17,10 @@ MOST_CODES = 30
 class SurvivalKind(Kind[AnySurvivalSettings, SurvivalTruth, AnyPredictions]):
     unit = "subjects"
     prediction_file = FILE
+    event_roles = {events.OUTCOME: "The outcome", events.COMPETING: "A competing event", events.CENSORING: "Censoring"}
     truth_format = (
-        "A CSV file with the columns id, time and event (0 for censored), then any covariates. "
+        "A CSV file with a column each for the id, the time and the event, under any headings, then any covariates. "
+        "Events are codes, with 0 for censored, or words. "
         "An optional 0/1 column named primary selects the subjects of the primary analysis."
     )
 
@@ -33,51 +34,60 @@ class SurvivalKind(Kind[AnySurvivalSettings, SurvivalTruth, AnyPredictions]):
                 f"The truth’s times run to {longest:g}, which does not look like {settings.time_unit}. Set the time "
                 "unit (years, months or days), or if it is right, cut follow-up at the horizon."
             )
-        if self._has_unclear_codes(truth) and "causes" not in settings.model_fields_set:
-            causes.append(text.unclear_codes(np.unique(truth.event).tolist()))
-        if causes:
+        if causes := causes + events.why_unclear(settings, truth):
             raise Refusal(*causes)
 
     def warnings(self, truth: SurvivalTruth) -> list[str]:
-        competing = np.setdiff1d(truth.event, self.settings.causes).tolist()
-        if not (competing and self._has_unclear_codes(truth)):
-            return super().warnings(truth)
-        listed = ",".join(map(str, competing))
-        return [
-            *super().warnings(truth),
-            f"Nobody is censored: no row has code 0, and the codes besides the outcome ({listed}) count as "
-            "competing events. If one means censored, count it as censoring (--censor-codes).",
-        ]
+        settings, found = self.settings, super().warnings(truth)
+        if unnamed := events.unnamed_words(settings, truth):
+            return [*found, f"These count as competing events: {listed(unnamed, most=12)}."]
+        competing = [str(code) for code in truth.events if code not in events.stated_roles(settings)]
+        if competing and not settings.censor_codes and events.nobody_is_censored(settings, truth):
+            found.append(
+                f"Nobody is censored: no row has code 0, and the codes besides the outcome ({','.join(competing)}) "
+                "count as competing events. If one means censored, count it as censoring (--censor-codes)."
+            )
+        return found
 
     def event_codes(self, truth: SurvivalTruth) -> list[EventCode]:
-        settings, (codes, counts) = self.settings, np.unique(truth.event[truth.event > 0], return_counts=True)
-        if len(codes) > MOST_CODES:
-            raise Refusal(f"The event column has {len(codes):,} different codes. Check that it is the right column.")
-        roles = dict.fromkeys(settings.causes, "outcome") | dict.fromkeys(settings.censor_codes, "censoring")
-        is_unclear = self._has_unclear_codes(truth)
+        settings = self.settings
+        if len(truth.events) > MOST_CODES:
+            raise Refusal(
+                f"The event column has {len(truth.events):,} different codes. Check that it is the right column."
+            )
+        roles, may_be_reversed = events.stated_roles(settings), events.may_be_reversed(settings, truth)
+        if events.unnamed_words(settings, truth):
+            roles = events.proposed_roles(truth) | roles
+        elif may_be_reversed or (events.nobody_is_censored(settings, truth) and not settings.censor_codes):
+            roles = {}
+        else:
+            roles = dict.fromkeys(truth.events, events.COMPETING) | roles
         return [
             EventCode(
-                code, count, settings.event_names.get(code, ""), "" if is_unclear else roles.get(code, "competing")
+                code,
+                label,
+                rows,
+                settings.event_names.get(label, "" if label == code else str(label)),
+                roles.get(code, ""),
             )
-            for code, count in zip(codes.tolist(), counts.tolist(), strict=True)
+            for code, (label, rows, _) in truth.events.items()
+            if code or may_be_reversed
         ]
 
-    def with_event_codes(self, codes: list[EventCode]) -> Self:
-        """Codes that only the other round has keep their meaning."""
-        settings, stated = self.settings, {each.code for each in codes}
-
-        def with_role(role: str, before: tuple[int, ...]) -> list[int]:
-            return sorted((set(before) - stated) | {each.code for each in codes if each.role == role})
-
-        names = settings.event_names | {each.code: each.name for each in codes}
-        if not (causes := with_role("outcome", settings.causes)):
+    def with_event_codes(self, codes: list[EventCode], keeps_others: bool) -> Self:
+        settings = self.settings
+        before = {
+            events.OUTCOME: settings.causes,
+            events.CENSORING: settings.censor_codes,
+            events.COMPETING: settings.competing_codes,
+        }
+        by_role = {role: with_role(role, codes, labels if keeps_others else ()) for role, labels in before.items()}
+        if events.OUTCOME not in (each.role for each in codes) and not (keeps_others and by_role[events.OUTCOME]):
             raise Refusal("Mark at least one event code as the outcome.")
+        names = (settings.event_names if keeps_others else {}) | {each.label: each.name for each in codes}
         return self.with_settings(
-            causes=causes,
-            censor_codes=with_role("censoring", settings.censor_codes),
-            event_names={code: name for code, name in names.items() if name},
+            causes=by_role[events.OUTCOME],
+            censor_codes=[label for label in by_role[events.CENSORING] if label != 0],
+            competing_codes=[label for label in by_role[events.COMPETING] if isinstance(label, str)],
+            event_names={label: name for label, name in names.items() if name and name != label},
         )
-
-    def _has_unclear_codes(self, truth: SurvivalTruth) -> bool:
-        """R's Surv allows 1 for censored and 2 for the event."""
-        return not self.settings.censor_codes and bool(0 < truth.event.min() < truth.event.max())

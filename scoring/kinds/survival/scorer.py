@@ -16,6 +16,7 @@ from scoring.estimators.outcomes import CASE, CENSORED, EVENT_FREE, Outcomes
 from scoring.estimators.roc import RocCurve
 from scoring.estimators.sample import Counts, Values
 from scoring.estimators.survival import SurvivalCohort
+from scoring.kinds.operating_points import measure_operating_points
 from scoring.kinds.scorer import AnyPredictions, FollowUp, Scorer
 from scoring.kinds.survival import follow_up, text
 from scoring.kinds.survival.settings import SurvivalSettings
@@ -59,7 +60,9 @@ class SurvivalScorer(Scorer[AnySurvivalSettings, SurvivalTruth, AnyPredictions])
         return metrics
 
     def measure_score(self, ordering: Ordering, most_pools: int | None) -> Estimates:
-        return measure_discrimination(self.cohort, ordering, UNBOUNDED, most_pools, self.discrimination(ordering))
+        estimates = measure_discrimination(self.cohort, ordering, UNBOUNDED, most_pools, self.discrimination(ordering))
+        estimates.values |= measure_operating_points(self.settings, self.cohort, ordering.marker, is_risk=False)
+        return estimates
 
     def cohort_at(self, years: float) -> SurvivalCohort:
         """The same subjects and resamples, at another horizon."""

@@ -1,9 +1,10 @@
 import math
 from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field, NonNegativeInt, PositiveInt, model_validator
+from pydantic import Field, model_validator
 
-from scoring.kinds.settings import KindSettings
+from scoring.events import Label, codes_of
+from scoring.kinds.settings import AS_WRITTEN, IF_UNUSUAL, KindSettings, TopShares
 
 Years = Annotated[float, Field(gt=0, le=100)]
 PER_YEAR = {"years": 1, "months": 12, "days": 365.25}
@@ -13,13 +14,22 @@ class SurvivalSettings(KindSettings):
     asked_with_truth: ClassVar[tuple[str, ...]] = ("time_unit",)
     not_in_form = ("event_names",)
     descriptive = ("rank_by", "event_names")
+    headings = {"id_column": "id", "time_column": "time", "event_column": "event"}
     option_names = {"causes": "--cause"}
 
+    time_column: str = Field("", title="Column of times", description=IF_UNUSUAL)
+    event_column: str = Field("", title="Column of events", description=IF_UNUSUAL)
     horizon: Years = Field(5.0, title="Horizon in years")
     time_unit: Literal["years", "months", "days"] = Field("years", title="Unit of the truth’s times")
-    causes: tuple[PositiveInt, ...] = Field((1,), min_length=1, title="Event codes that are the outcome")
-    censor_codes: tuple[NonNegativeInt, ...] = Field((), title="Event codes that count as censoring")
-    event_names: dict[int, str] = Field({}, title="What each event code means")
+    causes: tuple[Label, ...] = Field((1,), min_length=1, title="Events that are the outcome", description=AS_WRITTEN)
+    censor_codes: tuple[Label, ...] = Field(
+        (), title="Events that count as censoring", description="Beside the code 0."
+    )
+    competing_codes: tuple[Label, ...] = Field(
+        (), title="Events that compete", description="All others do. Name one only if it is taken for a slip."
+    )
+    event_names: dict[Label, str] = Field({}, title="What each event code means")
+    top_shares: TopShares = ()
     landmark: float = Field(
         0.0,
         ge=0,
@@ -38,8 +48,9 @@ class SurvivalSettings(KindSettings):
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
-        if set(self.causes) & set(self.censor_codes):
-            raise ValueError("An event code cannot be both the outcome and censoring.")
+        roles = [set(codes_of(labels)) for labels in (self.causes, self.censor_codes, self.competing_codes)]
+        if len(set.union(*roles)) < sum(map(len, roles)):
+            raise ValueError("An event cannot be both the outcome and censoring, or have any two roles.")
         if self.censoring_strata and self.censoring_covariates:
             raise ValueError("Choose censoring strata or censoring covariates, not both.")
         return self
@@ -47,6 +58,9 @@ class SurvivalSettings(KindSettings):
     @property
     def truth_columns(self) -> list[str]:
         return [name for name in (self.censoring_strata, *self.censoring_covariates) if name]
+
+    def name_of(self, label: int | str) -> str:
+        return self.event_names.get(label) or (label if isinstance(label, str) else f"event {label}")
 
     def in_unit(self, years: float) -> float:
         """In the unit of the truth's times."""

@@ -4,16 +4,8 @@ from scoring.kinds.survival.settings import SurvivalSettings
 from scoring.reading.wording import in_years
 
 
-def codes(settings: SurvivalSettings, which: tuple[int, ...]) -> str:
-    return " or ".join(settings.event_names.get(code) or f"event {code}" for code in which)
-
-
-def unclear_codes(found: list[int]) -> str:
-    return (
-        f"The truth’s event codes are {', '.join(map(str, found))}, and none is 0, so it is unclear who is censored. "
-        "If 1 is censored and 2 the outcome, as R’s Surv allows, give --censor-codes 1 --cause 2 (in TOML or Python, "
-        "censor_codes = [1] and causes = [2]). If nobody is censored, name the outcome: --cause 1, or causes = [1]."
-    )
+def codes(settings: SurvivalSettings, which: tuple[int | str, ...]) -> str:
+    return " or ".join(map(settings.name_of, which))
 
 
 def outcome(settings: SurvivalSettings) -> str:

@@ -4,10 +4,12 @@ import numpy as np
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.estimators.outcomes import CASE, CENSORED, COMPETING, Outcomes
+from scoring.events import codes_of
 from scoring.kinds.survival.settings import SurvivalSettings
+from scoring.reading.events import read_events
 from scoring.reading.input_file import InputFile
 from scoring.reading.numbers import check_thousands, read_numbers
-from scoring.reading.truth import LARGEST_CODE, assemble_truth, read_codes, read_truth_table
+from scoring.reading.truth import assemble_truth, read_truth_table
 from scoring.truth import Truth
 
 
@@ -26,23 +28,18 @@ class SurvivalTruth(Truth):
         return self.primary & (self.time > settings.in_unit(settings.landmark)) if settings.landmark else self.primary
 
     def at_horizon(self, settings: SurvivalSettings) -> Outcomes:
-        censored = np.isin(self.event, (0, *settings.censor_codes))
-        event = np.where(censored, CENSORED, np.where(np.isin(self.event, settings.causes), CASE, COMPETING))
+        censored = np.isin(self.event, codes_of((0, *settings.censor_codes)))
+        event = np.where(np.isin(self.event, codes_of(settings.causes)), CASE, np.where(censored, CENSORED, COMPETING))
         # Rounded, or 5.1 − 0.1 would fall short of 5.
         time = np.round(self.time - settings.in_unit(settings.landmark), 10) if settings.landmark else self.time
         return Outcomes(time, event, settings.in_unit(settings.horizon))
 
 
 def read_truth(source: InputFile, settings: SurvivalSettings) -> SurvivalTruth:
-    table = read_truth_table(source, "id", "time", "event")
+    table = read_truth_table(source, settings, "id", "time", "event")
     times = table["time"]
     time = read_numbers(times).values
     check_thousands(times)
     times.fault("negative times", time < 0, "Count time from the start of follow-up.")
-    event = read_codes(
-        table["event"],
-        LARGEST_CODE,
-        "event codes that are not whole numbers from 0",
-        "Write 0 for censored, and 1, 2 and so on for the kinds of event.",
-    )
-    return assemble_truth(SurvivalTruth, table, [table["id"]], {"time": time, "event": event}, settings)
+    event, events = read_events(table["event"])
+    return assemble_truth(SurvivalTruth, table, [table["id"]], {"time": time, "event": event}, settings, events)

@@ -35,6 +35,10 @@ def test_ordinary_forms_read_as_the_clean_file(form, header):
     "text",
     [
         "1,L,12.5%\n1.0,Right,7e1\n120,left,0",
+        HEADED_AS["pandas' index"](HEADER + BREASTS),
+        "0,001,l,12.5\n1,001,r,70\n2,120,l,0\n",
+        '"exam" "side" "likelihood"\n"1" "001" "l" 12.5\n"2" "001" "r" 70\n"3" "120" "l" 0\n',
+        "1,l,12.5\n1,r,70\n120,l,-1e-9",
         "Likelihood,Laterality,Examid\n" + BREASTS,
         each_line(lambda line: line + ",model A")(BREASTS),
         "exam,side,likelihood,remark\n" + BREASTS.replace("70", "70,unsure"),
@@ -61,7 +65,7 @@ def test_there_may_be_no_findings(findings):
     ("text", "expected"),
     [
         ("My model\n" + HEADER + BREASTS, "title above the header. Keep at most one line above line 3"),
-        (HEADED_AS["pandas' index"](HEADER + BREASTS), "starts with an index column"),
+        ("001,55,l,5\n001,55,r,6\n", "columns in another order"),
         (HEADER + "l,001,5\n", "columns in another order"),
         ("12.5,l,001\n70,r,001\n0,l,120\n", "columns in another order"),
         ("999,l,5\n" + BREASTS, 'unknown exam numbers, 1 in all: line 1, exam "999"'),

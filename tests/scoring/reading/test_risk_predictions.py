@@ -82,7 +82,7 @@ def test_the_receipt_says_what_was_read():
         ("id,risk,Year 5\na,0.2,0.2", "two columns hold the 5-year risk"),
         ("id,id,risk\na,a,0.2", 'more than one column is headed "id"'),
         ("id,risk (%)\na,0.2", 'line 1 has "id", "risk (%)"'),
-        ("a,0.2", "no line has the headings id and one of risk, risk_5 or score"),
+        ("b,0.2", "no line has the headings id and one of risk, risk_5 or score"),
         ('id,risk\n\na,"0.2\n', "opens on line 3 and is never closed"),
         ("id,risk\n", "no rows"),
         ("", "is empty"),

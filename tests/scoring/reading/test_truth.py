@@ -77,7 +77,6 @@ def test_a_fault_in_risk_truth_is_named(rows, expected):
 @pytest.mark.parametrize(
     ("rows", "expected"),
     [
-        ("1,l,2", "other than 0 and 1"),
         ("1,both,0", 'laterality "both"'),
         ("1,l,0\n1,LEFT,1", "repeated subjects"),
     ],

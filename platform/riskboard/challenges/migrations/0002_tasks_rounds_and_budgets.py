@@ -116,6 +116,7 @@ class Migration(migrations.Migration):
             models.ForeignKey("challenges.round", models.RESTRICT, blank=True, null=True, related_name="followers"),
         ),
         migrations.AddField("roundversion", "followed_release", models.PositiveIntegerField(null=True)),
+        migrations.AddField("truthfile", "columns", models.JSONField(default=dict)),
         migrations.RunPython(start_budgets),
         migrations.RunPython(draw_secret_seeds),
         migrations.RunPython(make_tasks),

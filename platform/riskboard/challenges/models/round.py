@@ -146,7 +146,8 @@ class Round(models.Model):
 class TruthFile(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="truth_files")
     file = models.CharField(max_length=200)
-    ids_file = models.CharField(max_length=200)  # the ids alone: all that checking an upload may see
+    ids_file = models.CharField(max_length=200)  # once confirmed, the ids alone: all that checking an upload may see
+    columns = models.JSONField(default=dict)  # the settings that name its headings, which are each file's own
     subjects = models.PositiveIntegerField()
     digests = models.JSONField()  # of each covariate, by its name
     salt = models.CharField(max_length=64)

@@ -8,7 +8,7 @@ from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
 from leaderboard.analyses import is_outdated, is_post_hoc, start_analyses
-from leaderboard.documents.analyses import analyses_document, analysis_section
+from leaderboard.documents.analyses import analyses_document, analysis_section, participation_section
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.models import AnalysisRun
 from riskboard.accounts.users import current_user
@@ -25,8 +25,8 @@ from riskboard.support.responses import attachment
 from riskboard.support.stale_forms import require_not_stale
 from riskboard.support.tags import in_utc
 from scoring.analyses.diagnostics import diagnose
-from scoring.analyses.results import AnalysisResult
-from scoring.analyses.tidy import tidy_rows
+from scoring.analyses.records import AnalysisResult
+from scoring.analyses.tidy import curve_rows, tidy_rows
 
 
 @organisers_only
@@ -97,6 +97,8 @@ def analysis(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     run = get_object_or_404(AnalysisRun, round=round)
     result = get_object_or_404(run.jobs, pk=pk, state=Job.State.DONE).result
     section = mark_safe(analysis_section(run.version.get_seeded_kind(), result, _names(run)))
+    if run.participation and pk == run.jobs.values_list("pk", flat=True).first():
+        section += mark_safe(participation_section(run.participation))
     context = {"challenge": round.challenge, "round": round, "section": section, "is_outdated": is_outdated(run)}
     return render(request, "organise/analysis.html", context)
 
@@ -122,10 +124,18 @@ def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     kind = run.version.get_kind().with_settings(seed=None)  # the report is passed on, and the seed is secret
     title = f"{round.challenge}: {round}"
     note = f"Run on {in_utc(run.started_at)}, with {run.version} of the round."
-    document = analyses_document(title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, _names(run))
+    document = analyses_document(
+        title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, _names(run), run.participation
+    )
     return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
 
 
 @organisers_only
 def tidy(request: HttpRequest, round: Round) -> HttpResponseBase:
-    return attachment(f"{'-'.join(round.address)}-analyses.csv", csv_bytes(tidy_rows(_finished(round)[1])))
+    run, results = _finished(round)
+    return attachment(f"{'-'.join(round.address)}-analyses.csv", csv_bytes(tidy_rows(results, run.participation)))
+
+
+@organisers_only
+def curves(request: HttpRequest, round: Round) -> HttpResponseBase:
+    return attachment(f"{'-'.join(round.address)}-curves.csv", csv_bytes(curve_rows(_finished(round)[1])))

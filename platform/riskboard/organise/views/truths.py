@@ -17,7 +17,8 @@ from riskboard.challenges.disclosure import warning_for
 from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.organise.forms import TruthForm
 from riskboard.organise.pages import form_page, saved
-from riskboard.organise.protocol_forms import ConfirmTruthForm, ProtocolForm
+from riskboard.organise.protocol_forms import ProtocolForm
+from riskboard.organise.truth_forms import ConfirmTruthForm
 from riskboard.submissions.models import Submission
 from riskboard.submissions.versions import changes_to, check_update, remove_truth, update_versions
 from riskboard.support.forms import bind_form, contents, show_refusals
@@ -25,6 +26,7 @@ from riskboard.support.stale_forms import reject_if_stale, require_not_stale
 from riskboard.support.uploads import accepts_up_to
 from scoring.alignment import new_subjects
 from scoring.analyses.diagnostics import diagnose
+from scoring.analyses.precision import expected_precision
 from scoring.kinds.base import AnyKind
 from scoring.predictions import PRIMARY_TRACK
 from scoring.reading.input_file import InputFile
@@ -33,7 +35,7 @@ from scoring.refusal import Refusal
 
 
 def _summary(kind: AnyKind, file: TruthFile) -> str:
-    return mark_safe(diagnostics_section(diagnose(kind, truths.load(file, kind))))
+    return mark_safe(diagnostics_section(diagnose(truths.with_columns(kind, file.columns), truths.load(file, kind))))
 
 
 @organisers_only
@@ -85,8 +87,7 @@ def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     if not staged or staged.pk != pk:
         messages.info(request, "That file has been confirmed, or replaced by another, since.")
         return redirect("truth", *round.address)
-    kind = round.get_kind()
-    form = bind_form(request, ConfirmTruthForm, kind=kind, truth=truths.load(staged, kind.without_design()))
+    form = bind_form(request, ConfirmTruthForm, staged=staged)
     reject_if_stale(
         form, [round.truth_id, round.truth_is_public, [each.upload_budget for each in round.probing_rounds()]]
     )
@@ -127,6 +128,7 @@ def _consequences(round: Round, kind: AnyKind, staged: TruthFile) -> dict[str, o
     return {
         "understood": _summary(kind, staged),
         "warnings": kind.warnings(truths.load(staged, kind)),
+        "precision": expected_precision(kind, truths.load(staged, kind)),
         "rescores": changes_to(round, kind, staged) and round.submissions.count(),
         "gained": present is not None and new_subjects(present, truths.load(staged, kind).ids),
         "unanalysable": list(_unanalysable(round, kind, staged)),

@@ -14,5 +14,5 @@ def to_send_again(team: Team) -> Submissions:
 
 
 @register.filter
-def latest_in(team: Team | None, round: Round) -> Submission | None:
-    return round.submissions.filter(team=team).order_by(*NEWEST_FIRST).first() if team else None
+def uploaded_for_them_in(team: Team | None, round: Round) -> Submission | None:
+    return round.submissions.filter(team=team, by_organisers=True).order_by(*NEWEST_FIRST).first() if team else None

@@ -1,0 +1,1 @@
+"""The running version's scoring code, as an archive that pip installs."""
