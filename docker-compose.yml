@@ -7,15 +7,23 @@ x-riskboard: &riskboard
   environment:
     RISKBOARD_URL: ${RISKBOARD_URL:?Set it to the site's public address}
     RISKBOARD_SECRET_KEY: ${RISKBOARD_SECRET_KEY:?Set it to the output of openssl rand -hex 32}
-    RISKBOARD_DATABASE_URL: postgresql://riskboard:${POSTGRES_PASSWORD:?Set it to the output of openssl rand -hex 32}@postgres/riskboard
-    RISKBOARD_REDIS_URL: redis://redis/0
-    RISKBOARD_PROXIES:
+    RISKBOARD_DATABASE_URL: ${RISKBOARD_DATABASE_URL:-postgresql://riskboard:${POSTGRES_PASSWORD}@postgres/riskboard}
+    RISKBOARD_REDIS_URL: ${RISKBOARD_REDIS_URL:-redis://redis/0}
+    RISKBOARD_SITE_NAME:
+    RISKBOARD_CONTACT:
+    RISKBOARD_PRIVACY_NOTICE:
+    RISKBOARD_REQUIRE_TWO_FACTOR:
+    RISKBOARD_PROXIES: ${RISKBOARD_PROXIES:-1}
+    RISKBOARD_SILENT_SECONDS:
+    RISKBOARD_THREADS:
+    RISKBOARD_LOG_LEVEL:
     RISKBOARD_EMAIL_URL:
     RISKBOARD_EMAIL_FROM:
     RISKBOARD_S3_BUCKET:
     RISKBOARD_S3_ENDPOINT:
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
     AWS_DEFAULT_REGION:
   depends_on:
     migrate: {condition: service_completed_successfully}
@@ -24,6 +32,15 @@ x-riskboard: &riskboard
 x-timing: &timing {interval: 30s, timeout: 20s, start_period: 60s}
 
 services:
+  proxy:
+    image: caddy:2
+    restart: unless-stopped
+    ports: ["80:80", "443:443"]
+    environment:
+      RISKBOARD_URL: ${RISKBOARD_URL}
+    volumes: [./Caddyfile:/etc/caddy/Caddyfile:ro, certificates:/data]
+    healthcheck: {test: [CMD, wget, --quiet, --spider, "http://127.0.0.1:2019/metrics"], interval: 30s}
+
   migrate:
     <<: *riskboard
     command: [riskboard, migrate]
@@ -34,7 +51,7 @@ services:
   web:
     <<: *riskboard
     command: [riskboard, web]
-    ports: ["127.0.0.1:8000:8000"]  # for the proxy that ends TLS
+    ports: ["127.0.0.1:8000:8000"]  # for a proxy of your own
     healthcheck: {<<: *timing, test: [CMD, riskboard, health, web]}
 
   worker:
@@ -69,5 +86,6 @@ services:
     healthcheck: {test: [CMD, redis-cli, ping], interval: 5s}
 
 volumes:
+  certificates:
   data:
   database:

@@ -13,7 +13,7 @@ from benchmarks.measuring import heading, median_seconds, row, whole_process
 from riskboard import demo
 from riskboard.demo import screening
 from riskboard.demo.files import csv_file, result_zip
-from scoring.api import risk_round
+from scoring.api import binary_round, prognosis_round, risk_round
 from scoring.kinds.base import load_kind
 from scoring.reports.ranking import stability
 from tests.cohorts import breasts, predictions_of, truth_of
@@ -27,6 +27,8 @@ def run() -> None:
         heading("The full report", "cohort", "S", "one more entry", "S ÷ that", "whole process", "S ÷ that", "memory")
         for label, make in cohorts.SHAPES.items():
             _full_report(label, make(), folder)
+        heading("One more entry, by design and kind", "entry", "time", "÷ a plain risk entry")
+        _designs(folder)
         heading("Other offline work, for 72,076 subjects unless stated", "what", "time", "memory")
         _commands(folder)
         _analyses(folder)
@@ -59,6 +61,28 @@ def _full_report(label: str, frame: pd.DataFrame, folder: Path) -> None:
         f"{s / whole:.1f}",
         f"{memory:.0f} MB",
     )
+
+
+def _designs(folder: Path) -> None:
+    frame, random = cohorts.screening(), np.random.default_rng(0)
+    design = {"w": random.uniform(1, 9, len(frame)), "person": np.arange(len(frame)) // 3}
+    truth, risks = truth_of(frame).assign(**design), frame[["id", "risk_5"]]
+    yes_or_no = truth[["id"]].assign(outcome=((frame["event"] == 1) & (frame["time"] <= 5)).astype(int))
+    entries = {
+        "risk": (risk_round(truth), risks),
+        "with weights": (risk_round(truth, weight_column="w"), risks),
+        "with clusters": (risk_round(truth, cluster_column="person"), risks),
+        "with both": (risk_round(truth, weight_column="w", cluster_column="person"), risks),
+        "prognosis": (prognosis_round(truth), risks.set_axis(["id", "score"], axis=1)),
+        "binary": (binary_round(yes_or_no), risks.set_axis(["id", "risk"], axis=1)),
+    }
+    times = {}
+    for label, (prepared, table) in entries.items():
+        (folder / "risk.csv").write_bytes(csv_file(table).data)
+        score = partial(prepared.score, folder / "risk.csv")
+        score()
+        times[label] = median_seconds(score, 9)
+        row(label, f"{times[label]:.2f} s", f"{times[label] / times['risk']:.2f}")
 
 
 def _timed(label: str, *arguments: object, repeats: int = 3) -> None:

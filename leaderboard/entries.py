@@ -61,7 +61,7 @@ class Entry:
     @property
     def notes(self) -> list[str]:
         """Without the file, nothing that is quoted from it either."""
-        return [note for note in self.submission.notes if self.offers_result or '"' not in note]
+        return self.submission.notes if self.offers_result else self.submission.notes_without_quotes
 
     @property
     def offers_description(self) -> bool:

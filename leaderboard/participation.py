@@ -21,6 +21,7 @@ def participation_in(round: Round) -> Participation:
         ("people_approved", "… who were approved", people[Participant.State.APPROVED]),
         ("people_declined", "… who were declined, or lost their access", people[Participant.State.DECLINED]),
         ("people_waiting", "… who still wait", people[Participant.State.WAITING]),
+        ("people_left", "… who have left", people[Participant.State.LEFT]),
         ("teams", "Teams", len(teams)),
         ("teams_in_any_round", "… with an upload in any round", sum(team.has_submitted for team in teams)),
         ("teams_in_round", "… with an upload in this round", len({each.team_id for each, _ in of_teams})),

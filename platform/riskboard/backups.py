@@ -16,10 +16,13 @@ from typing import cast
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
+from psycopg2.extensions import make_dsn
 
+from riskboard import startup
 from riskboard.accounts.models import User
-from riskboard.challenges.models import Download, TruthFile
-from riskboard.submissions.models import Submission
+from riskboard.health import require_storage
+from riskboard.stored_files import named_files
+from riskboard.submissions.models import Arrival
 from riskboard.support import storage
 from scoring.refusal import Refusal
 
@@ -36,9 +39,9 @@ def write_backup(path: Path) -> int:
     partial.touch(mode=0o600)
     try:
         with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(partial, "w") as archive:
-            before = _named_files()
+            before = named_files()
             _dump(Path(folder, DATABASE))
-            names = sorted(before | _named_files())  # whatever the dump names is in one of the two
+            names = sorted(before | named_files())  # whatever the dump names is in one of the two
             archive.write(Path(folder, DATABASE), DATABASE)
             hashes = {DATABASE: _hash(archive, DATABASE)}
             for name in names:
@@ -56,6 +59,7 @@ def restore_backup(path: Path) -> int:
         raise Refusal(
             "The database is not empty. Restore into a new data folder or database, before starting the site."
         )
+    require_storage()
     try:
         with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
             index = json.loads(archive.read(INDEX))
@@ -65,23 +69,26 @@ def restore_backup(path: Path) -> int:
                 raise Refusal(f"The backup is damaged, and nothing was restored: {damaged[0]} fails its hash.")
             names = [name.removeprefix(FILES) for name in index["sha256"] if name != DATABASE]
             for name in names:
-                default_storage.delete(name)
-                default_storage.save(name, ContentFile(archive.read(FILES + name)))
+                _put_back(name, archive.read(FILES + name))
             with archive.open(DATABASE) as packed, Path(folder, DATABASE).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)
             _load(Path(folder, DATABASE))
     except (zipfile.BadZipFile, KeyError) as error:
         raise Refusal(f"The backup is damaged, and nothing was restored: {error}") from None
+    startup.upgrade()
+    Arrival.objects.all().delete()  # nobody is checking those uploads, and a release would wait for them
+    for name in storage.pending():  # uploads since the backup, of which the files may be all that is left
+        storage.unmark(name)
     return len(names)
 
 
-def _named_files() -> set[str]:
-    columns = (
-        TruthFile.objects.values_list("file", "ids_file"),
-        Download.objects.values_list("file"),
-        Submission.objects.values_list("result_file", "description_file"),
-    )
-    return {name for rows in columns for row in rows for name in row if name}
+def _put_back(name: str, data: bytes) -> None:
+    """The storage may be that of a site that still runs, so a file that is whole is left alone."""
+    try:
+        storage.fetch(name)
+    except (FileNotFoundError, storage.Damaged):
+        default_storage.delete(name)
+        default_storage.save(name, ContentFile(data))
 
 
 def _read_whole(name: str) -> bytes:
@@ -114,11 +121,10 @@ def _load(path: Path) -> None:
 
 
 def _postgres(program: str, *arguments: str) -> None:
-    given = connection.settings_dict
-    names = {"PGHOST": "HOST", "PGPORT": "PORT", "PGUSER": "USER", "PGPASSWORD": "PASSWORD"}
-    environment = {variable: str(given[name]) for variable, name in names.items() if given[name]}
-    environment |= {"PGSSLMODE": mode} if (mode := given["OPTIONS"].get("sslmode")) else {}
-    command = [program, f"--dbname={given['NAME']}", *arguments]
+    given = connection.get_connection_params()
+    del given["cursor_factory"]
+    environment = {"PGPASSWORD": given.pop("password")} if "password" in given else {}  # others can see a command line
+    command = [program, f"--dbname={make_dsn(**given)}", *arguments]
     ended = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
     if ended.returncode:
         raise Refusal(f"{program} failed: {ended.stderr.strip().splitlines()[0]}")

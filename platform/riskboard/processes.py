@@ -1,38 +1,69 @@
 """Runs the parts of the embedded site, and starts again any that stops."""
 
+import fcntl
 import signal
 import socket
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from urllib.error import URLError
-from urllib.request import ProxyHandler, build_opener
+from pathlib import Path
+
+import httpx
 
 from scoring.refusal import Refusal
 
 STOP_SECONDS = 8
+LOCK_SECONDS = 3  # for the parts of a site that was just killed to end
+LOOPBACKS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # by the address that stands for all
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def local_url(host: str, port: int) -> str:
+    return f"http://{address(LOOPBACKS.get(host, host), port)}"
 
 
 def require_free(host: str, port: int) -> None:
     try:
-        socket.create_server((host, port)).close()
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
-        raise Refusal(f"Cannot listen on {host}:{port}: {error.strerror}. Choose another with --port.") from None
+        raise Refusal(
+            f"Cannot listen on {address(host, port)}: {error.strerror}. Choose another with --port."
+        ) from None
 
 
-def answers(host: str, port: int) -> bool:
-    local = "127.0.0.1" if host == "0.0.0.0" else host
+def is_healthy(host: str, port: int) -> bool:
     try:
-        with build_opener(ProxyHandler({})).open(f"http://{local}:{port}/healthz", timeout=5):
-            return True
-    except (URLError, OSError) as error:
-        return getattr(error, "code", None) == 400  # it is up, but does not know itself by this name
+        # A site always knows itself as localhost, whatever address it listens on.
+        reply = httpx.get(f"{local_url(host, port)}/healthz", headers={"Host": "localhost"}, trust_env=False)
+    except httpx.TransportError:
+        return False
+    return reply.status_code == 200
 
 
 @contextmanager
-def running(host: str, port: int) -> Iterator[None]:
+def folder_lock(folder: Path) -> Iterator[int]:
+    """Gives its file descriptor. The lock lasts until every process that has a copy has ended, however it ends."""
+    deadline = time.monotonic() + LOCK_SECONDS
+    with (folder / "site.lock").open("a") as file:
+        while True:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            except BlockingIOError:
+                if time.monotonic() > deadline:
+                    raise Refusal(f"A site is running in {folder}. Stop it, or choose another --data-dir.") from None
+                time.sleep(0.1)
+        yield file.fileno()
+
+
+@contextmanager
+def running(host: str, port: int, lock: int) -> Iterator[None]:
     """Ctrl-C and SIGTERM end the block, and all the parts with it."""
     parts = (
         ["web", "--host", host, "--port", str(port)],
@@ -41,7 +72,7 @@ def running(host: str, port: int) -> Iterator[None]:
         ["scheduler"],
     )
     stopping = threading.Event()
-    keepers = [threading.Thread(target=_keep_running, args=(part, stopping)) for part in parts]
+    keepers = [threading.Thread(target=_keep_running, args=(part, lock, stopping)) for part in parts]
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup stays in force
             signal.signal(number, signal.default_int_handler)
@@ -59,15 +90,15 @@ def running(host: str, port: int) -> Iterator[None]:
             keeper.join()
 
 
-def _keep_running(part: list[str], stopping: threading.Event) -> None:
+def _keep_running(part: list[str], lock: int, stopping: threading.Event) -> None:
+    command = [sys.executable, "-m", "riskboard.supervised", *part]
     while not stopping.is_set():
-        process = subprocess.Popen([sys.executable, "-m", "riskboard.cli", *part], stdin=subprocess.DEVNULL)
-        while process.poll() is None and not stopping.wait(0.2):
-            pass
-        process.terminate()
-        try:
-            process.wait(STOP_SECONDS)
-        except subprocess.TimeoutExpired:
-            process.kill()  # its job's lease runs out, and the job is taken up again
-            process.wait()
+        with subprocess.Popen(command, stdin=subprocess.PIPE, pass_fds=[lock]) as process:
+            while process.poll() is None and not stopping.wait(0.2):
+                pass
+            process.terminate()
+            try:
+                process.wait(STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                process.kill()  # its job's lease runs out, and the job is taken up again
         stopping.wait(1)

@@ -1,35 +1,48 @@
 """One set of settings for every deployment. docs/operations.md lists the environment variables."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import django_stubs_ext
 import environ
+from pydantic import TypeAdapter
 
 from riskboard.startup import DEFAULT_DATA_DIR
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
-env.prefix = "RISKBOARD_"
 
-DATA_DIR = Path(env.str("DATA_DIR", DEFAULT_DATA_DIR)).resolve()
-SECRET_KEY = env.str("SECRET_KEY", "")
+
+def env(name: str, default: object = "") -> str:
+    """As it stands: django-environ would take a value that starts with $ for the name of another variable."""
+    return os.environ.get(f"RISKBOARD_{name}") or str(default)
+
+
+DATA_DIR = Path(env("DATA_DIR", DEFAULT_DATA_DIR)).resolve()
+SECRET_KEY = env("SECRET_KEY")
 DEBUG = False
 
+# The operator
+SITE_NAME = env("SITE_NAME", "Riskboard")
+SITE_CONTACT = env("CONTACT")  # an email address or a web address
+PRIVACY_NOTICE = env("PRIVACY_NOTICE", DATA_DIR / "privacy.md")  # a Markdown file or a web address
+ORGANISERS_NEED_TWO_FACTOR = TypeAdapter(bool).validate_python(env("REQUIRE_TWO_FACTOR", False))
+
 # Address. With https, a proxy in front ends TLS.
-SITE_URL: str = env.str("URL", "http://127.0.0.1:8000").rstrip("/")
+SITE_URL: str = env("URL", "http://127.0.0.1:8000").rstrip("/")
 _tls = SITE_URL.startswith("https:")
-ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname or "", "localhost", "127.0.0.1", "[::1]"]
+_host = urlsplit(SITE_URL).hostname or ""
+ALLOWED_HOSTS = [f"[{_host}]" if ":" in _host else _host, "localhost", "127.0.0.1", "[::1]"]
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _tls
 SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = _tls
 SECURE_HSTS_SECONDS = 31_536_000 if _tls else 0
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _tls else None
 SECURE_REDIRECT_EXEMPT = ["^healthz$"]
-ALLAUTH_TRUSTED_PROXY_COUNT = env.int("PROXIES", int(_tls))
-SILENT_SECONDS = env.int("SILENT_SECONDS", 30)  # after which a connection is closed
+ALLAUTH_TRUSTED_PROXY_COUNT = int(env("PROXIES", int(_tls)))
+SILENT_SECONDS = int(env("SILENT_SECONDS", 30))  # after which a connection is closed
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": ["'self'"],
@@ -106,8 +119,8 @@ _database: dict[str, Any] = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     },
 }
-if env.str("DATABASE_URL", ""):
-    _database = env.db("DATABASE_URL")
+if env("DATABASE_URL"):
+    _database = environ.Env.db_url_config(env("DATABASE_URL"))
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DATABASES = {"default": _database | {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 
@@ -119,8 +132,17 @@ STORAGES: dict[str, dict[str, Any]] = {
     },
     "staticfiles": {"BACKEND": "riskboard.support.storage.StaticStorage"},
 }
-if _bucket := env.str("S3_BUCKET", ""):
-    _options = {"bucket_name": _bucket, "endpoint_url": env.str("S3_ENDPOINT", "") or None}
+if _bucket := env("S3_BUCKET"):
+    from botocore.config import Config
+
+    _client = Config(
+        connect_timeout=3,
+        read_timeout=10,
+        retries={"total_max_attempts": 2},  # so that an upload fails well before a release stops waiting for it
+        request_checksum_calculation="when_required",  # some services refuse the others, and names hold a hash
+        response_checksum_validation="when_required",
+    )
+    _options = {"bucket_name": _bucket, "endpoint_url": env("S3_ENDPOINT") or None, "client_config": _client}
     STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _options}
 FILE_UPLOAD_PERMISSIONS = 0o600
 FILE_UPLOAD_MAX_MEMORY_SIZE = 20_000_000
@@ -130,7 +152,11 @@ STATICFILES_DIRS = [("plotly", str(files("plotly") / "package_data"))]
 
 # Queue and caches. Rate limits are counted in the database, so that they hold while Redis is down.
 # Leaderboards are cached in each process, under their round's revision.
-_redis = env.str("REDIS_URL", "")
+_redis = env("REDIS_URL")
+if _redis.startswith("rediss:"):  # Celery checks no certificate unless the address asks it to
+    _url = urlsplit(_redis)
+    _query = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"} | dict(parse_qsl(_url.query))
+    _redis = _url._replace(query=urlencode(_query)).geturl()
 CACHES: dict[str, dict[str, Any]] = {
     "default": {
         "BACKEND": "django.core.cache.backends.db.DatabaseCache",
@@ -142,6 +168,7 @@ CACHES: dict[str, dict[str, Any]] = {
         "TIMEOUT": None,
         "OPTIONS": {"MAX_ENTRIES": 150},
     },
+    "health": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "LOCATION": "health", "TIMEOUT": 60},
 }
 CELERY_BROKER_URL = _redis or "filesystem://localhost"
 if _redis:
@@ -152,13 +179,13 @@ else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05, **_folders}
 
 # Mail. Without a server it is written to the data folder, and addresses are not verified.
-HAS_MAIL = bool(env.str("EMAIL_URL", ""))
+HAS_MAIL = bool(env("EMAIL_URL"))
 EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
 EMAIL_FILE_PATH = DATA_DIR / "mail"
 if HAS_MAIL:
-    vars().update(env.email("EMAIL_URL"))
+    vars().update(environ.Env.email_url_config(env("EMAIL_URL")))
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or f"riskboard@{ALLOWED_HOSTS[0]}"
+DEFAULT_FROM_EMAIL = env("EMAIL_FROM") or f"riskboard@{ALLOWED_HOSTS[0]}"
 
 # Accounts
 AUTH_USER_MODEL = "accounts.User"
@@ -177,9 +204,9 @@ ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_EMAIL_VERIFICATION = "mandatory" if HAS_MAIL else "none"
 ACCOUNT_LOGIN_ON_EMAIL_CONFIRMATION = True
 ACCOUNT_CHANGE_EMAIL = True  # one address each; accounts/addresses.py changes it
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Riskboard] "
+ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
-MFA_TOTP_ISSUER = "Riskboard"
+MFA_TOTP_ISSUER = SITE_NAME
 MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL
 
 REST_FRAMEWORK = {
@@ -193,7 +220,7 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "riskboard.support.errors.api_error",
 }
 SPECTACULAR_SETTINGS = {
-    "TITLE": "Riskboard",
+    "TITLE": SITE_NAME,
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
     "SERVE_INCLUDE_SCHEMA": False,
@@ -211,7 +238,7 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "riskboard": {"level": env.str("LOG_LEVEL", "INFO")},
+        "riskboard": {"level": env("LOG_LEVEL", "INFO")},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},  # it warns whenever a request waits
         "pypdf": {"level": "CRITICAL"},  # its warnings quote the file

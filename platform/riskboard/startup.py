@@ -11,7 +11,7 @@ def configure(data_dir: Path | None = None) -> Path:
     """Creates the folder and, unless the environment has one, a secret key. Child processes inherit both."""
     folder = (data_dir or Path(os.environ.get("RISKBOARD_DATA_DIR", DEFAULT_DATA_DIR))).resolve()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("files", "queue", "tmp"):
+    for name in ("files", "pending", "queue", "tmp"):
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     if not os.environ.get("RISKBOARD_SECRET_KEY"):
         key = folder / "secret-key"

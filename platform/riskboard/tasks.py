@@ -13,6 +13,7 @@ from riskboard.jobs import leases
 from riskboard.jobs.dispatch import wake
 from riskboard.jobs.queues import BACKGROUND, SCORING, TASKS
 from riskboard.submissions.evaluations import score_next
+from riskboard.support.memory import return_free_memory
 from scoring.api import risk_round
 
 
@@ -36,6 +37,7 @@ def background() -> None:
     leases.beat(BACKGROUND)
     forget_old_posts()
     if analyse_next():
+        return_free_memory()
         wake(BACKGROUND)  # there may be more
 
 

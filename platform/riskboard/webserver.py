@@ -23,10 +23,31 @@ from waitress.parser import HTTPRequestParser
 from waitress.server import create_server
 from waitress.task import ThreadedTaskDispatcher, WSGITask
 
+from riskboard.stored_files import sweep_forever
+from riskboard.support.memory import return_free_memory
 from riskboard.support.uploads import BODY_WAS_LOST, FORM_BYTES, RECEIVED_AT, body_limit
+from scoring.refusal import Refusal
 
-PAGE_THREADS, UPLOAD_THREADS = 6, 4
-MOST_CONNECTIONS = 2000  # of one process
+FEWEST_THREADS, MOST_THREADS = 5, 10  # of one process. Each keeps a connection to the database
+MOST_CONNECTIONS = 2000  # from clients, to one process
+TRIM_SECONDS = 3
+USUAL_DATABASE_CONNECTIONS = 100  # PostgreSQL's default
+SPARE_DATABASE_CONNECTIONS = 20  # for workers, backups and the database's own administrator
+
+
+def threads_of_each(processes: int) -> int:
+    """As many as the database has connections for. A process needs one more, now and then, outside its threads."""
+    needed = processes * (MOST_THREADS + 1) + SPARE_DATABASE_CONNECTIONS
+    if connection.vendor != "postgresql" or needed <= USUAL_DATABASE_CONNECTIONS:
+        return MOST_THREADS
+    with connection.cursor() as cursor:
+        cursor.execute("SHOW max_connections")
+        available = int(cursor.fetchone()[0]) - SPARE_DATABASE_CONNECTIONS
+    connection.close()  # or the processes would share it
+    if (threads := available // processes - 1) < FEWEST_THREADS:
+        most = available // (FEWEST_THREADS + 1)
+        raise Refusal(f"PostgreSQL has connections for {most} web processes. Run fewer, or raise its max_connections.")
+    return min(threads, MOST_THREADS)
 
 
 class Request(HTTPRequestParser):  # type: ignore[misc]
@@ -81,11 +102,12 @@ class Channel(HTTPChannel):  # type: ignore[misc]
 class Dispatcher(ThreadedTaskDispatcher):  # type: ignore[misc]
     """Files queue by themselves, so that a rush at the deadline keeps no reader waiting."""
 
-    def __init__(self) -> None:
+    def __init__(self, threads: int) -> None:
         super().__init__()
+        for_uploads = max(3, 2 * threads // 5)  # more than check files at once; see submissions/uploads.py
         self._uploads = ThreadedTaskDispatcher()
-        self._uploads.set_thread_count(UPLOAD_THREADS)
-        self.set_thread_count(PAGE_THREADS)
+        self._uploads.set_thread_count(for_uploads)
+        self.set_thread_count(threads - for_uploads)
 
     def add_task(self, channel: Channel) -> None:
         if channel.requests[0].headers.get("CONTENT_TYPE", "").startswith("multipart/"):
@@ -104,7 +126,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
         wanted = 3 * MOST_CONNECTIONS  # each may have a socket and two buffers open
         files = wanted if most_files == resource.RLIM_INFINITY else min(wanted, most_files)
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, most_files))
-        dispatcher = Dispatcher()
+        dispatcher = Dispatcher(self.cfg.threads)
         server = create_server(
             self.wsgi,
             _dispatcher=dispatcher,
@@ -122,9 +144,14 @@ class WaitressWorker(Worker):  # type: ignore[misc]
         server.channel_class = Channel
         serving = threading.Thread(target=server.run, daemon=True)
         serving.start()
+        threading.Thread(target=sweep_forever, daemon=True).start()  # here, since each web server has its own folder
+        next_trim = 0.0
         while self.alive and serving.is_alive() and os.getppid() == self.ppid:
             self.notify()
             time.sleep(0.2)
+            if time.monotonic() > next_trim:
+                return_free_memory()
+                next_trim = time.monotonic() + TRIM_SECONDS
         server.accepting = False
         deadline = time.monotonic() + self.cfg.graceful_timeout
         while dispatcher.is_busy and time.monotonic() < deadline:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -19,7 +20,10 @@ MOST_THREADS = 8
 
 def compiled(function: Function) -> Function:
     # Plain threads and no Numba thread pool, which would not survive a worker's fork.
-    return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
+    loop = numba.njit(nogil=True, error_model="numpy")(function)
+    with suppress(RuntimeError):  # no folder can be written to, so each process compiles for itself
+        loop.enable_caching()
+    return cast(Function, loop)
 
 
 @cache

@@ -23,6 +23,12 @@ def publish(report: Report, metrics: Mapping[str, Metric], unpooled_curves: Coll
     return published
 
 
+def with_pooled_curves_only(curves: dict[str, Curve]) -> dict[str, Curve]:
+    """Each pooled curve also stands in for its detailed one. What is published stays the same."""
+    pooled = {key.removesuffix(POOLED): curve for key, curve in curves.items() if key.endswith(POOLED)}
+    return curves | {key: curve | {"pooled": True} for key, curve in pooled.items()}
+
+
 def without_seed(report: Report) -> Report:
     """With the seed, a team could replay the resamples, and read outcomes from every interval and band."""
     stripped = report.copy()

@@ -1,5 +1,6 @@
-"""Real PostgreSQL and Redis servers, on free loopback ports."""
+"""Real PostgreSQL, Redis, S3 and proxy servers, on free loopback ports."""
 
+import json
 import os
 import shutil
 import socket
@@ -9,10 +10,11 @@ import time
 import uuid
 from pathlib import Path
 
+import boto3
 import psycopg2
 import redis
 
-from tests.needs import program
+from tests.needs import ROOT, program
 
 
 def free_port():
@@ -85,17 +87,75 @@ class Postgres(Server):
             connection.close()
 
 
-class Redis(Server):
-    """It saves nothing, so it always starts empty."""
-
-    def start(self):
-        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
-        self.process = subprocess.Popen(command, cwd=self.folder, stdout=subprocess.DEVNULL)
-        wait_for(lambda: is_listening(self.port))
+class Foreground(Server):
+    def run(self, name, *arguments, **environment):
+        with (self.folder / "log").open("a") as log:
+            command, environment = [program(name), *map(str, arguments)], os.environ | environment
+            self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
+        wait_for(lambda: is_listening(self.port) or self.process.poll() is not None)
+        assert self.process.poll() is None, (self.folder / "log").read_text()
 
     def stop(self):
         self.process.kill()
         self.process.wait()
+
+
+class S3(Foreground):
+    """SeaweedFS."""
+
+    credentials = {"AWS_ACCESS_KEY_ID": "site", "AWS_SECRET_ACCESS_KEY": "made up", "AWS_DEFAULT_REGION": "us-east-1"}
+
+    def start(self):
+        identity = {
+            "name": "site",
+            "credentials": [{"accessKey": "site", "secretKey": "made up"}],
+            "actions": ["Admin"],
+        }
+        (self.folder / "s3.json").write_text(json.dumps({"identities": [identity]}))
+        ports = [f"-{part}.port{kind}" for part in ("master", "volume", "filer", "s3") for kind in ("", ".grpc")]
+        self.run(
+            "weed",
+            *("server", "-dir=.", "-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false"),
+            *("-master.raftHashicorp", "-master.volumeSizeLimitMB=200", "-volume.max=50", "-volume.minFreeSpace=0"),
+            *("-s3", "-s3.config=s3.json", "-s3.port.iceberg=0"),
+            *(f"{option}={self.port if option == '-s3.port' else free_port()}" for option in ports),
+        )
+        self.url = f"http://127.0.0.1:{self.port}"
+        keys = {"aws_access_key_id": "site", "aws_secret_access_key": "made up", "region_name": "us-east-1"}
+        self.client = boto3.client("s3", endpoint_url=self.url, **keys)
+
+    def new_bucket(self):
+        self.client.create_bucket(Bucket=(name := uuid.uuid4().hex))
+        self.client.put_object(Bucket=name, Key="first", Body=b"it takes a while to make a volume")
+        self.client.delete_object(Bucket=name, Key="first")
+        return {"S3_BUCKET": name, "S3_ENDPOINT": self.url}
+
+    def objects(self, bucket):
+        listed = self.client.list_objects_v2(Bucket=bucket["S3_BUCKET"]).get("Contents", [])
+        return {each["Key"]: each["LastModified"] for each in listed}
+
+
+class Proxy(Foreground):
+    """The project's Caddyfile. For the name localhost, Caddy makes the certificate itself."""
+
+    def __init__(self, upstream_port):
+        self.upstream = f"127.0.0.1:{upstream_port}"
+
+    def start(self):
+        self.url = f"https://localhost:{self.port}"
+        only_here = f"admin off\nskip_install_trust\ndefault_bind 127.0.0.1\nhttp_port {free_port()}"
+        (self.folder / "Caddyfile").write_text(f"{{\n{only_here}\n}}\nimport {ROOT / 'Caddyfile'}\n")
+        homes = dict.fromkeys(("XDG_DATA_HOME", "XDG_CONFIG_HOME"), str(self.folder))
+        self.run("caddy", "run", RISKBOARD_URL=self.url, UPSTREAM=self.upstream, **homes)
+        wait_for(lambda: "certificate obtained successfully" in (self.folder / "log").read_text())
+        self.authority = self.folder / "caddy/pki/authorities/local/root.crt"
+
+
+class Redis(Foreground):
+    """It saves nothing, so it always starts empty."""
+
+    def start(self):
+        self.run("redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", "")
 
     @property
     def url(self):

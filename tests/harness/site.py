@@ -106,7 +106,7 @@ class Site:
         ]
 
     def health(self):
-        with suppress(httpx.TransportError):
+        with suppress(httpx.TransportError, ValueError):  # a proxy's own answer is not JSON
             return self.http.get("/healthz").json()
 
     def serve(self):

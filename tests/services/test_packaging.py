@@ -35,7 +35,8 @@ def start_demo(site):
 def test_an_installed_riskboard_scores_and_runs_the_demo(source, tmp_path):
     package = f"git+{ROOT.as_uri()}"
     if source == "wheel":
-        uv("build", "--wheel", "--out-dir", tmp_path, ROOT)
+        subprocess.run(["git", "clone", "--quiet", "-c", "core.symlinks=false", ROOT, tmp_path / "copy"], check=True)
+        uv("build", "--wheel", "--out-dir", tmp_path, tmp_path / "copy")  # from a checkout as Windows makes it
         (package,) = tmp_path.glob("*.whl")
     uv("venv", "--python", sys.executable, tmp_path / "venv")
     uv(

@@ -34,7 +34,7 @@ def change_address(user: User, email: str) -> None:
     before = user.email
     try:
         with transaction.atomic():
-            User.objects.filter(pk=user.pk).update(email=email)
+            User.objects.filter(pk=user.pk).update(email=email, former_addresses=[*user.former_addresses, before])
             EmailAddress.objects.filter(user=user).delete()
             EmailAddress.objects.create(user=user, email=email, primary=True, verified=settings.HAS_MAIL)
             body = f"Your account now uses {email}. If you did not ask for this, tell the site’s administrator."

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.models import AbstractBaseUser, AnonymousUser, BaseUserManager
 from django.db import models
 from django.utils import timezone
@@ -7,6 +8,7 @@ class User(AbstractBaseUser):
     email = models.EmailField(unique=True)
     name = models.CharField(max_length=100)
     affiliation = models.CharField(max_length=150, blank=True)
+    former_addresses = models.JSONField(default=list)  # to find in the audit log, when the account is deleted
     is_active = models.BooleanField(default=True)
     is_admin = models.BooleanField(default=False)  # says who may create challenges; has no rights in any
     may_create_challenges = models.BooleanField(default=False)
@@ -16,6 +18,11 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.email
+
+    @property
+    def lacks_required_two_factor(self) -> bool:
+        """Then they have none of an organiser's rights, by any route."""
+        return settings.ORGANISERS_NEED_TWO_FACTOR and not self.authenticator_set.filter(type="totp").exists()  # type: ignore[attr-defined]
 
 
 Viewer = User | AnonymousUser

@@ -27,7 +27,7 @@ class RoundName:
 
 
 def require_visible(challenge: Challenge, user: Viewer) -> None:
-    if not challenge.is_published and not challenge.is_organised_by(user):
+    if not challenge.is_published and not challenge.lists_as_organiser(user):
         raise Http404(ABSENT)
 
 

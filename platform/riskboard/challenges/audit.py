@@ -8,8 +8,13 @@ from django.db.models import F
 
 from riskboard.accounts.models import User, Viewer
 from riskboard.challenges.models import Challenge, LogEntry, Round
-from riskboard.support.errors import Forbidden
+from riskboard.support.errors import Destroyed, Forbidden
 from scoring.refusal import Refusal
+
+NEEDS_TWO_FACTOR = (
+    "On this site organisers need two-factor sign-in, since they see patient data. "
+    "Set it up under your name, Two-factor."
+)
 
 
 @contextmanager
@@ -25,15 +30,23 @@ def locked(challenge: Challenge, round: Round | None = None) -> Iterator[None]:
 
 def require_organiser(challenge: Challenge, user: Viewer) -> None:
     if not challenge.is_organised_by(user):
-        raise Forbidden("Only this challenge’s organisers can do this.")
+        is_listed = challenge.lists_as_organiser(user)
+        raise Forbidden(NEEDS_TWO_FACTOR if is_listed else "Only this challenge’s organisers can do this.")
+
+
+def require_data(challenge: Challenge) -> None:
+    if challenge.destroyed_at:
+        raise Destroyed
 
 
 @contextmanager
 def as_organiser(challenge: Challenge, by: User | None, round: Round | None = None) -> Iterator[None]:
-    """`by` is None on the server's own command line."""
+    """`by` is None on the server's own command line. A `round` changes no more once its data is destroyed."""
     with locked(challenge, round):
         if by:
             require_organiser(challenge, by)
+        if round:
+            require_data(challenge)
         yield
         challenge.rounds.update(revision=F("revision") + 1)
 

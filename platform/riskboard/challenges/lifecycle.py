@@ -1,9 +1,7 @@
 """Creating a challenge, writing its content and publishing it."""
 
-from functools import partial
 from typing import Any
 
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from riskboard.accounts.models import User
@@ -89,7 +87,7 @@ def remove_content(item: Content, by: User | None) -> None:
         log_change(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
         item.delete()
     if isinstance(item, Download) and item.file:
-        transaction.on_commit(partial(default_storage.delete, item.file))
+        storage.delete_on_commit([item.file])
 
 
 def offer_download(

@@ -3,17 +3,16 @@
 import json
 import secrets
 from collections.abc import Iterable, Mapping
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import pandas as pd
-from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models import Max
 
 from riskboard.accounts.models import User
-from riskboard.challenges.audit import as_organiser, log_change
+from riskboard.challenges.audit import as_organiser, log_change, require_data
 from riskboard.challenges.models import Round, TruthFile
 from riskboard.support import storage
+from riskboard.support.memory import SubjectCache
 from scoring.kinds.base import AnyKind, load_kind
 from scoring.reading.headings import propose_columns
 from scoring.reading.input_file import InputFile
@@ -24,6 +23,9 @@ from scoring.reading.truth import read_any_table
 from scoring.refusal import Refusal
 from scoring.reports.manifest import commitment, sha256
 from scoring.truth import Truth
+
+_truths: SubjectCache[Truth] = SubjectCache(most_subjects=1_000_000, most_items=2)
+_indexes: SubjectCache[SubjectIndex] = SubjectCache(most_subjects=1_600_000, most_items=12)
 
 
 def stage_truth(
@@ -52,12 +54,12 @@ def stage_truth(
         commitment=commitment(salt, source.data),
     )
     with as_organiser(round.challenge, by):
+        require_data(round.challenge)
         abandoned = list(round.truth_files.filter(confirmed_at=None).values_list("file", "ids_file"))
         round.truth_files.filter(confirmed_at=None).delete()
         staged.save()
         log_change(round.challenge, by, f"Uploaded a truth file for the {round}, to be confirmed.")
-    for name in (name for pair in abandoned for name in pair if name):
-        transaction.on_commit(partial(default_storage.delete, name))
+    storage.delete_on_commit(name for pair in abandoned for name in pair)
     return staged
 
 
@@ -100,13 +102,12 @@ def _digest(frame: pd.DataFrame) -> str:
 def load(file: TruthFile, kind: AnyKind) -> Truth:
     """By its own headings, as the kind's settings read it. That can refuse a file which other settings accept."""
     reading = kind.settings.model_dump(mode="json", include=set(kind.settings.reading)) | file.columns
-    return _load(kind.name, json.dumps(reading, sort_keys=True), file.file)
 
+    def read() -> Truth:
+        truth: Truth = load_kind(kind.name, reading).read_truth(InputFile("truth.csv", storage.fetch(file.file)))
+        return truth
 
-@lru_cache(maxsize=2)
-def _load(kind: str, reading: str, name: str) -> Truth:
-    truth: Truth = load_kind(kind, json.loads(reading)).read_truth(InputFile("truth.csv", storage.fetch(name)))
-    return truth
+    return _truths.get((kind.name, json.dumps(reading, sort_keys=True), file.file), file.subjects, read)
 
 
 def have_same_outcomes(first: TruthFile, second: TruthFile, kind: AnyKind) -> bool:
@@ -119,15 +120,20 @@ def have_same_outcomes(first: TruthFile, second: TruthFile, kind: AnyKind) -> bo
 
 def subject_index(kind: str, file: TruthFile, others: Iterable[TruthFile] = ()) -> SubjectIndex:
     """With the `others` of its task, an upload that was meant for one of those is refused as such."""
-    return _subject_index(kind, file.ids_file, frozenset(other.ids_file for other in others) - {file.ids_file})
+    elsewhere = {other.ids_file: other for other in others if other.ids_file != file.ids_file}
+
+    def read() -> SubjectIndex:
+        if elsewhere:
+            own, *rest = (_read_ids(kind, name) for name in (file.ids_file, *sorted(elsewhere)))
+            return SubjectIndex(own, pd.concat(rest, ignore_index=True))
+        return SubjectIndex(_read_ids(kind, file.ids_file))
+
+    subjects = sum(each.subjects for each in (file, *elsewhere.values()))
+    return _indexes.get((kind, file.ids_file, frozenset(elsewhere)), subjects, read)
 
 
-@lru_cache(maxsize=12)
-def _subject_index(kind: str, name: str, others: frozenset[str]) -> SubjectIndex:
-    if others:
-        own, *elsewhere = (_subject_index(kind, each, frozenset()).ids for each in (name, *sorted(others)))
-        return SubjectIndex(own, pd.concat(elsewhere, ignore_index=True))
-    return SubjectIndex(load_kind(kind, {}).read_template(InputFile("template.csv", storage.fetch(name))))
+def _read_ids(kind: str, name: str) -> pd.DataFrame:
+    return load_kind(kind, {}).read_template(InputFile("template.csv", storage.fetch(name)))
 
 
 def template(round: Round, file: TruthFile) -> bytes:

@@ -7,14 +7,17 @@ import typer
 from typer import Argument, Option
 
 from riskboard import startup
-from riskboard.cli.server import DATA_DIR, DataDir, Port
+from riskboard.cli.server import DATA_DIR, LOOPBACK, DataDir, Host, Port
 from scoring.refusal import Refusal
 
 
 def migrate(data_dir: DataDir = DATA_DIR) -> None:
-    """Create the database, or bring it up to this release."""
+    """Create the database, or bring it up to this release, and check the file storage."""
     startup.start_django(data_dir)
     startup.upgrade()
+    from riskboard.health import require_storage
+
+    require_storage()
 
 
 def admin(
@@ -84,17 +87,17 @@ def restore(archive: Annotated[Path, Argument(exists=True, dir_okay=False)], dat
     startup.start_django(data_dir)
     from riskboard.backups import restore_backup
 
-    count = restore_backup(archive)
-    startup.upgrade()
-    typer.echo(f"Restored the database and {count:,} files.")
+    typer.echo(f"Restored the database and {restore_backup(archive):,} files.")
 
 
-def health(part: Annotated[str, Argument(help="web, scoring or background.")], port: Port = 8000) -> None:
-    """Exit with 0 if the web server answers, or if a worker of that queue has just been woken."""
+def health(
+    part: Annotated[str, Argument(help="web, scoring or background.")], port: Port = 8000, host: Host = LOOPBACK
+) -> None:
+    """Exit with 0 if the site is well, or if a worker of that queue has just been woken."""
     if part == "web":
-        from riskboard.processes import answers
+        from riskboard.processes import is_healthy
 
-        alive = answers("127.0.0.1", port)
+        alive = is_healthy(host, port)
     else:
         startup.start_django()
         from riskboard.jobs.leases import is_alive

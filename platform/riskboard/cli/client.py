@@ -1,6 +1,7 @@
 """The API as `riskboard submit` uses it."""
 
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
@@ -75,11 +76,18 @@ class Client:
         raise Refusal(f"{self._site} does not answer ({problem}). Try again: a repeated upload does no harm.")
 
     def _read(self, response: httpx.Response) -> Reply:
-        if "json" not in response.headers.get("Content-Type", ""):
-            raise Refusal(
-                f"{response.url} answered {response.status_code} {response.reason_phrase}. Check the address."
-            )
-        reply: Reply = response.json()
-        if not response.is_success:
-            raise Refusal(*reply["errors"])
-        return reply
+        reply: Any = None
+        with suppress(ValueError):
+            reply = response.json()
+        if isinstance(reply, dict) and response.is_success:
+            return reply
+        match reply:
+            case {"errors": [str(), *_] as causes}:
+                raise Refusal(*causes)
+        # The site words its own refusals as above, so this is from something in front of it, or from another site.
+        answered = f"{response.url} answered {response.status_code} {response.reason_phrase}."
+        if response.status_code == 413:
+            raise Refusal(f"{answered} A proxy in front of the site finds the upload too large. Tell the organisers.")
+        if response.status_code == 429 or response.is_server_error:
+            raise Refusal(f"{answered} Try again: a repeated upload does no harm.")
+        raise Refusal(f"{answered} Check the address.")

@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import io
 import os
-from typing import Annotated
+import sys
+from typing import Annotated, cast
 
 import typer
 
@@ -34,6 +36,9 @@ def _print_version(asked: bool) -> None:
 @app.callback()
 def main(version: Annotated[bool, typer.Option("--version", callback=_print_version)] = False) -> None:
     """Host, enter and score medical prediction challenges."""
+    # Redirected on Windows, these would use a code page that lacks Greek letters and many people's names.
+    for stream in (sys.stdout, sys.stderr):
+        cast(io.TextIOWrapper, stream).reconfigure(encoding="utf-8", errors="backslashreplace")
     # The libraries make many lasting objects. Searching those for garbage is a fifth of a short run.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

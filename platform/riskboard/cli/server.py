@@ -19,6 +19,7 @@ DataDir = Annotated[Path, Option(envvar="RISKBOARD_DATA_DIR", help="Holds the da
 Host = Annotated[str, Option(envvar="RISKBOARD_HOST", help="The address to listen on.")]
 Port = Annotated[int, Option(envvar="RISKBOARD_PORT")]
 DATA_DIR, LOOPBACK = Path(startup.DEFAULT_DATA_DIR), "127.0.0.1"
+SLOW_START_SECONDS = 30
 
 
 def serve(port: Port = 8000, data_dir: DataDir = DATA_DIR, host: Host = LOOPBACK) -> None:
@@ -36,7 +37,7 @@ def demo(
     data_dir: Annotated[Path, Option(help="Kept from one start to the next.")] = Path("demo-data"),
     host: Host = LOOPBACK,
 ) -> None:
-    """Run a site with three example challenges."""
+    """Run a site with example challenges."""
     (data_dir / "demo.json").unlink(missing_ok=True)  # it says that this start is ready
     os.environ.setdefault("RISKBOARD_LOG_LEVEL", "WARNING")
     with _site(data_dir, host, port):
@@ -50,29 +51,41 @@ def _site(data_dir: Path, host: str, port: int) -> Iterator[None]:
     """The block runs once the site answers; the site then runs until Ctrl-C."""
     from riskboard import processes
 
-    processes.require_free(host, port)
-    url = os.environ.setdefault("RISKBOARD_URL", f"http://{LOOPBACK if host == '0.0.0.0' else host}:{port}")
-    startup.start_django(data_dir)
-    startup.upgrade()
-    with processes.running(host, port):
-        while not processes.answers(host, port):
-            time.sleep(0.2)
-        typer.echo(f"Riskboard is at {url}/ (Ctrl-C stops it).")
-        yield
-        signal.pause()
+    with processes.folder_lock(startup.configure(data_dir)) as lock:
+        processes.require_free(host, port)
+        url = os.environ.setdefault("RISKBOARD_URL", processes.local_url(host, port))
+        startup.start_django(data_dir)
+        startup.upgrade()
+        from riskboard.health import require_storage
+
+        require_storage()
+        with processes.running(host, port, lock):
+            slow_from = time.monotonic() + SLOW_START_SECONDS
+            while not processes.is_healthy(host, port):
+                if time.monotonic() > slow_from:
+                    typer.echo(f"Still waiting: {processes.local_url(host, port)}/healthz says which part fails.")
+                    slow_from = float("inf")
+                time.sleep(0.2)
+            typer.echo(f"Riskboard is at {url}/ (Ctrl-C stops it).")
+            yield
+            signal.pause()
 
 
-def web(port: Port = 8000, host: Host = LOOPBACK, processes: int = 2) -> None:
+def web(port: Port = 8000, host: Host = LOOPBACK, processes: Annotated[int, Option(min=1)] = 2) -> None:
     """Run the web server alone."""
     from django.core.management import call_command
     from gunicorn.app.wsgiapp import WSGIApplication
 
+    from riskboard.processes import address
+
     startup.start_django()
+    from riskboard.webserver import threads_of_each
+
     call_command("collectstatic", interactive=False, verbosity=0, ignore=["datasets", "templates", "widgetbundle.js"])
     sys.argv = [
-        *("gunicorn", "riskboard.wsgi", "--preload", "--bind", f"{host}:{port}", "--log-level", "warning"),
+        *("gunicorn", "riskboard.wsgi", "--preload", "--bind", address(host, port), "--log-level", "warning"),
         *("--workers", str(processes), "--worker-class", "riskboard.webserver.WaitressWorker"),
-        *("--graceful-timeout", "5", "--no-control-socket"),
+        *("--threads", str(threads_of_each(processes)), "--graceful-timeout", "5", "--no-control-socket"),
     ]
     WSGIApplication().run()
 

@@ -1,11 +1,7 @@
 """Deleting what the public never saw: a draft, or a task or round that has not opened."""
 
-from collections.abc import Iterable
-from functools import partial
 from itertools import chain
 
-from django.core.files.storage import default_storage
-from django.db import transaction
 from django.db.models import QuerySet
 
 from leaderboard.models import AnalysisRun
@@ -14,6 +10,7 @@ from riskboard.challenges.audit import as_organiser, locked, log_change, require
 from riskboard.challenges.models import Challenge, LogEntry, Round, RoundVersion, Task, TruthFile
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.submissions.versions import follow_releases
+from riskboard.support import storage
 from riskboard.support.errors import Conflict
 
 
@@ -24,7 +21,7 @@ def delete_draft(challenge: Challenge, by: User) -> None:
         if challenge.is_published:
             raise Conflict("The challenge has been published, so it stays on record.")
         _delete_rounds(challenge.rounds.all())
-        _delete_files(challenge.downloads.exclude(file="").values_list("file", flat=True))
+        storage.delete_on_commit(challenge.downloads.exclude(file="").values_list("file", flat=True))
         QuerySet(LogEntry).filter(challenge=challenge).delete()  # its own manager is append-only
         challenge.delete()
 
@@ -57,16 +54,11 @@ def _delete_rounds(rounds: QuerySet[Round]) -> None:
     if opened := next((round for round in rounds if round.has_opened), None):
         raise Conflict(f"The {opened} has opened, so it stays on record.")
     references, versions = Submission.objects.filter(round__in=rounds), RoundVersion.objects.filter(round__in=rounds)
-    _delete_files(chain(*TruthFile.objects.filter(round__in=rounds).values_list("file", "ids_file")))
-    _delete_files(references.values_list("result_file", flat=True))
+    storage.delete_on_commit(chain(*TruthFile.objects.filter(round__in=rounds).values_list("file", "ids_file")))
+    storage.delete_on_commit(references.values_list("result_file", flat=True))
     rounds.update(version=None, previous_version=None, truth=None)
     AnalysisRun.objects.filter(round__in=rounds).delete()
     Evaluation.objects.filter(version__in=versions).delete()
     references.delete()
     versions.delete()
     rounds.delete()
-
-
-def _delete_files(names: Iterable[str]) -> None:
-    for name in filter(None, names):
-        transaction.on_commit(partial(default_storage.delete, name))

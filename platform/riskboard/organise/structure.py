@@ -7,7 +7,7 @@ from django.db.models import Max
 
 from riskboard.accounts.models import User
 from riskboard.challenges.access import RoundName
-from riskboard.challenges.audit import as_organiser, log_change, log_public_change
+from riskboard.challenges.audit import as_organiser, log_change, log_public_change, require_data
 from riskboard.challenges.disclosure import check_downloads
 from riskboard.challenges.models import FINAL, VALIDATION, Challenge, Round, Task
 from riskboard.challenges.schedule import check_schedule
@@ -27,6 +27,7 @@ def add_task(challenge: Challenge, by: User | None, kind: AnyKind, name: str = F
     if not re.fullmatch(r"[a-z0-9][-a-z0-9]{0,29}", name):
         raise FieldRefusal({"name": [f"“{name}” cannot name a task. {SHORT_NAME.format(30)}"]})
     with as_organiser(challenge, by):
+        require_data(challenge)
         if challenge.tasks.filter(name=name).exists():
             raise FieldRefusal({"name": ["Another task has this name."]})
         task = challenge.tasks.create(
@@ -62,6 +63,7 @@ def add_round(task: Task, by: User | None, name: str, **settings: Any) -> Round:
         )
         raise FieldRefusal({"name": [f"“{name}” cannot name a round. {reserved}"]})
     with as_organiser(challenge, by):
+        require_data(challenge)
         if challenge.rounds.filter(name=name).exists():
             raise FieldRefusal({"name": [f"Another round is called “{name}”."]})
         last = task.rounds.aggregate(last=Max("position", default=-1))["last"]

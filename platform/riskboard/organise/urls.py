@@ -1,7 +1,17 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from riskboard.challenges.urls import CHALLENGE
-from riskboard.organise.views import analyses, checklist, content, people, rounds, structure, submissions, truths
+from riskboard.organise.views import (
+    analyses,
+    checklist,
+    content,
+    destruction,
+    people,
+    rounds,
+    structure,
+    submissions,
+    truths,
+)
 
 of_a_round = [
     path("settings/", structure.edit_round, name="edit_round"),
@@ -28,6 +38,7 @@ of_a_challenge: list[URLPattern | URLResolver] = [
     path("", checklist.checklist, name="organise"),
     path("publish/", checklist.publish, name="publish"),
     path("delete/", checklist.delete, name="delete_draft"),
+    path("destroy/", destruction.destroy, name="destroy"),
     path("log/", checklist.audit_log, name="audit_log"),
     path("protocol/", truths.edit_protocol, name="protocol"),
     path("challenge.toml", checklist.as_toml, name="challenge_toml"),

@@ -1,7 +1,6 @@
 """What a scoring worker does."""
 
 import logging
-from functools import lru_cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -19,6 +18,7 @@ from riskboard.jobs.queues import SCORING
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.submissions.moderation import tell_team
 from riskboard.support import storage
+from riskboard.support.memory import SubjectCache
 from scoring.alignment import Incompatible, align_predictions
 from scoring.kinds.scorer import Scorer
 from scoring.predictions import PRIMARY_TRACK, Predictions
@@ -26,6 +26,7 @@ from scoring.reading.input_file import InputFile
 from scoring.reports.disclosure import MOST_POOLS_LIVE, MOST_POOLS_SEALED
 from scoring.reports.report import SCORING_VERSION
 
+_scorers: SubjectCache[Scorer[Any, Any, Any]] = SubjectCache(most_subjects=400_000, most_items=2)
 log = logging.getLogger(__name__)
 
 
@@ -58,11 +59,10 @@ def predictions_of(submission: Submission, version: RoundVersion) -> Predictions
     return align_predictions(predictions, subject_index.ids, truths.subject_index(version.kind, version.truth).ids)
 
 
-@lru_cache(maxsize=2)
-def _scorer(version: RoundVersion, truth_file: str) -> Scorer[Any, Any, Any]:
+def _scorer(version: RoundVersion) -> Scorer[Any, Any, Any]:
+    kind, truth = version.get_seeded_kind().for_leaderboard(), version.truth
     # The file's name is in the key because a restored database gives out the same ids again.
-    kind = version.get_seeded_kind().for_leaderboard()
-    return kind.prepare(truths.load(version.truth, kind))
+    return _scorers.get((version.pk, truth.file), truth.subjects, lambda: kind.prepare(truths.load(truth, kind)))
 
 
 def _evaluate(evaluation: Evaluation) -> None:
@@ -78,7 +78,7 @@ def _evaluate(evaluation: Evaluation) -> None:
         return
     # A released entry keeps its pools in a benchmark: two sets of bounds would set a few subjects apart.
     most_pools = MOST_POOLS_SEALED if evaluation.submission.round.is_sealed else MOST_POOLS_LIVE
-    result = _scorer(version, version.truth.file).score(predictions, most_pools)
+    result = _scorer(version).score(predictions, most_pools)
     _conclude(
         evaluation,
         Job.State.DONE,

@@ -81,6 +81,11 @@ class Submission(models.Model):
         return sha256_of(self.result_file)
 
     @property
+    def notes_without_quotes(self) -> list[str]:
+        """Those that show nothing of the file, such as an id."""
+        return [note for note in self.notes if '"' not in note]
+
+    @property
     def uploaded_by(self) -> str:
         return "organisers" if self.by_organisers or not self.team_id else "team"
 

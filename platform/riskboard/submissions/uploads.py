@@ -3,11 +3,11 @@
 import logging
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.core.files.storage import default_storage
+from django.db import DatabaseError, InterfaceError
 from django.utils import timezone
 
 from riskboard.accounts.models import User, Viewer
@@ -23,7 +23,7 @@ from riskboard.submissions.models import NEWEST_FIRST, Arrival, Evaluation, Subm
 from riskboard.submissions.moderation import tell_team
 from riskboard.submissions.quotas import require_quota
 from riskboard.support import storage
-from riskboard.support.errors import Forbidden
+from riskboard.support.errors import Forbidden, is_database_outage
 from riskboard.support.tags import in_utc
 from riskboard.teams.membership import require_good_standing, team_of
 from riskboard.teams.models import Team
@@ -112,7 +112,10 @@ def submit(
                 log_change(round.challenge, user, f"Uploaded for {owner} in the {round}: SHA-256 {submission.sha256}.")
                 tell_team(submission, f"The organisers have uploaded your algorithm’s predictions to the {round}.")
     finally:
-        arrival.delete()
+        with suppress(
+            DatabaseError, InterfaceError
+        ):  # it lapses by itself, and must not hide that the upload was saved
+            arrival.delete()
     log.info("Accepted submission %s", submission.key)
     return submission
 
@@ -178,15 +181,18 @@ def _files_kept_if_saved(
     submission: Submission, result: InputFile, description: InputFile | None = None
 ) -> Iterator[None]:
     """Files first, so that no row ever names a missing one."""
+    may_be_saved = True
     try:
         submission.result_file = storage.store("results", result.data)
         if description:
             submission.description_file = storage.store("descriptions", description.data)
         yield
+    except Exception as error:
+        may_be_saved = is_database_outage(error)  # the commit's reply may be all that was lost; the sweep will see
+        raise
     finally:
-        if submission.pk is None:
-            for name in filter(None, (submission.result_file, submission.description_file)):
-                default_storage.delete(name)
+        if submission.pk is None or not may_be_saved:
+            storage.delete(submission.result_file, submission.description_file)
 
 
 def _enqueue(round: Round, submission: Submission) -> None:

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
-from riskboard.challenges.audit import as_organiser, log_change, log_public_change
+from riskboard.challenges.audit import as_organiser, log_change, log_public_change, require_data
 from riskboard.challenges.disclosure import check_downloads
 from riskboard.challenges.models import Challenge, Round, Task, TruthFile
 from riskboard.challenges.separation import RoundTruth, require_separation, still_sealed_with
@@ -42,6 +42,7 @@ def update_versions(
     for file in staged:
         file.ids_file = storage.store("ids", kind.write_template(truths.load(file, kind).ids))
     with as_organiser(challenge, by):
+        require_data(challenge)
         settings_before = task.settings
         task.refresh_from_db(fields=["settings"])
         if (challenge_state(challenge), task.settings) != (before, settings_before):
@@ -128,7 +129,9 @@ def _is_new_truth(round: Round, kind: AnyKind, truth: TruthFile) -> bool:
 
 def adopt_scoring_version() -> None:
     """After an upgrade that computes differently, so that old and new numbers are never ranked together."""
-    outdated = Round.objects.filter(version__isnull=False).exclude(version__scoring_version=SCORING_VERSION)
+    outdated = Round.objects.filter(version__isnull=False, challenge__destroyed_at=None).exclude(
+        version__scoring_version=SCORING_VERSION
+    )
     for task in Task.objects.filter(pk__in=outdated.values("task")):
         update_versions(task, None, task.get_kind(), reason=UPGRADED)
 

@@ -1,6 +1,10 @@
 """Refusals by HTTP status, and the one form that the API gives them."""
 
+import errno
 from typing import TYPE_CHECKING, Any
+
+from django.db import InterfaceError, OperationalError
+from psycopg2.errorcodes import DISK_FULL
 
 from scoring.refusal import Refusal
 
@@ -16,6 +20,13 @@ class Conflict(Refusal):
     """The request is sound, but comes too early or too late."""
 
     status = 409
+
+
+class Destroyed(Refusal):
+    status = 410
+
+    def __init__(self) -> None:
+        super().__init__("The organisers have destroyed this challenge’s truths and predictions. Its results stay.")
 
 
 class TooLarge(Refusal):
@@ -41,6 +52,20 @@ class StorageFailure(Refusal):
             "The site’s file storage is full or out of reach, so nothing was saved. "
             "Try again shortly, and tell the organisers if it lasts."
         )
+
+
+def is_disk_full(error: Exception) -> bool:
+    """Of the site's own disk, or the database's. A transaction that meets it is not committed."""
+    cause = error.__cause__
+    return (
+        (isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT))
+        or getattr(cause, "sqlite_errorname", None) in ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        or getattr(cause, "pgcode", None) == DISK_FULL
+    )
+
+
+def is_database_outage(error: Exception) -> bool:
+    return isinstance(error, OperationalError | InterfaceError) and not is_disk_full(error)
 
 
 def status_of(refusal: Refusal) -> int:

@@ -1,18 +1,16 @@
 """What holds for every request: limits on its size, clear refusals, no caching and compression."""
 
-import errno
 import logging
 from typing import Any
 
 from django.contrib import messages
-from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.middleware.gzip import GZipMiddleware
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from riskboard.support.errors import StorageFailure, TooLarge, Unavailable, status_of
+from riskboard.support.errors import StorageFailure, TooLarge, Unavailable, is_database_outage, is_disk_full, status_of
 from riskboard.support.responses import RedirectAfterRefusal
 from riskboard.support.uploads import BODY_WAS_LOST, body_limit
 from scoring.refusal import Refusal
@@ -22,10 +20,11 @@ log = logging.getLogger(__name__)
 
 def refusal_response(request: HttpRequest, error: Exception) -> HttpResponse | None:
     """None for an error that is neither a refusal nor an outage."""
-    if isinstance(error, OperationalError | InterfaceError):
+    if is_database_outage(error):
         log.error("The database failed", exc_info=error)
         error = Unavailable()
-    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+    elif is_disk_full(error):
+        log.error("The disk is full", exc_info=error)
         error = StorageFailure()
     if not isinstance(error, Refusal):
         return None

@@ -1,18 +1,27 @@
 """Private files. A name ends in the SHA-256 of its content, so damage is found on reading."""
 
 import hashlib
+import logging
 import os
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote, unquote
 
+from django.conf import settings
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import transaction
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-from riskboard.support.errors import StorageFailure
+from riskboard.support.errors import Destroyed, StorageFailure
+
+DESTROYED = "destroyed/"  # put before the name of a file that was deleted for good, whose hash stays on record
+
+log = logging.getLogger(__name__)
 
 
 class Damaged(Exception):
@@ -20,14 +29,18 @@ class Damaged(Exception):
 
 
 def store(folder: str, data: bytes) -> str:
+    """The file is pending until the sweep sees that a row names it. See stored_files.py."""
     name = f"{folder}/{uuid.uuid4().hex}-{hashlib.sha256(data).hexdigest()}"
     try:
+        _mark(name).touch()
         return default_storage.save(name, ContentFile(data))
     except Exception as error:  # the disk's and S3's errors share no base
         raise StorageFailure from error
 
 
 def fetch(name: str) -> bytes:
+    if name.startswith(DESTROYED):
+        raise Destroyed
     try:
         with default_storage.open(name) as file:
             data: bytes = file.read()
@@ -49,8 +62,45 @@ def existing(names: Iterable[str]) -> set[str]:
     return found
 
 
+def delete(*names: str) -> None:
+    """It never fails: files that cannot be deleted now stay pending, and the sweep tries again."""
+    stored = list(filter(is_kept, names))
+    with suppress(OSError):  # on a full disk, deleting matters all the more
+        for name in stored:
+            _mark(name).touch()
+    try:
+        for name in stored:
+            default_storage.delete(name)
+            unmark(name)
+    except Exception as error:
+        log.warning("A stored file was not deleted (%s); the sweep will try again", type(error).__name__)
+
+
+def delete_on_commit(names: Iterable[str]) -> None:
+    transaction.on_commit(partial(delete, *names))
+
+
+def is_kept(name: str) -> bool:
+    """Whether a row with this name expects to find a file."""
+    return bool(name) and not name.startswith(DESTROYED)
+
+
+def pending() -> dict[str, float]:
+    """When each was marked."""
+    return {unquote(mark.name): mark.stat().st_mtime for mark in Path(settings.DATA_DIR, "pending").iterdir()}
+
+
+def unmark(name: str) -> None:
+    _mark(name).unlink(missing_ok=True)
+
+
+def _mark(name: str) -> Path:
+    """On the local disk, where no rollback removes it and no backup copies it."""
+    return Path(settings.DATA_DIR, "pending", quote(name, safe=""))
+
+
 def probe() -> None:
-    default_storage.delete(store("health", b"ok"))
+    delete(store("health", b"ok"))
 
 
 def sha256_of(name: str) -> str:

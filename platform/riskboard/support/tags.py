@@ -81,6 +81,14 @@ def post_button(context: template.Context, label: str, page: str, *args: object,
 
 
 @register.simple_tag
+def operator() -> dict[str, str]:
+    """A tag and no context processor, since error pages are rendered without a request."""
+    contact = settings.SITE_CONTACT
+    is_email = contact and not contact.startswith(("https://", "http://"))
+    return {"name": settings.SITE_NAME, "contact_url": f"mailto:{contact}" if is_email else contact}
+
+
+@register.simple_tag
 def has_mail() -> bool:
     return bool(settings.HAS_MAIL)
 

@@ -72,7 +72,7 @@ def accept(key: str, user: User, accepts_terms: bool, terms: str | None = None) 
 
 def become_organiser(challenge: Challenge, user: User) -> None:
     """Call it under the challenge's lock."""
-    participant = membership.participant_of(challenge, user)
+    participant = challenge.participants.filter(user=user).first()  # even one who has left
     if participant and (participant.team or participant.tied_to):
         raise Conflict("Someone who competes in this challenge cannot organise it.")
     challenge.participants.filter(user=user).delete()

@@ -1,5 +1,6 @@
 """Joining a challenge, and forming and leaving teams."""
 
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
@@ -18,7 +19,7 @@ NEW_TERMS = "The terms have changed since you opened them. Read them again."
 def participant_of(challenge: Challenge, user: Viewer) -> Participant | None:
     if not isinstance(user, User):
         return None
-    return challenge.participants.select_related("team").filter(user=user).first()
+    return challenge.participants.select_related("team").filter(user=user).exclude(state=Participant.State.LEFT).first()
 
 
 def approved_participant(challenge: Challenge, user: Viewer) -> Participant:
@@ -60,12 +61,15 @@ def join(challenge: Challenge, user: User, terms: str | None = None) -> Particip
         if challenge.organisers.filter(user=user).exists():
             raise Forbidden("Those who organise a challenge, or once did, cannot compete in it.")
         state = Participant.State.WAITING if challenge.needs_approval else Participant.State.APPROVED
-        participant, is_new = challenge.participants.get_or_create(
-            user=user, defaults={"accepted_terms": challenge.terms, "state": state}
+        if participant := participant_of(challenge, user):
+            return participant
+        if challenge.participants.filter(user=user).exclude(notice="").exists():  # they were declined, and then left
+            state = Participant.State.DECLINED
+        participant, _ = challenge.participants.update_or_create(
+            user=user, defaults={"accepted_terms": challenge.terms, "state": state, "joined_at": timezone.now()}
         )
-        if is_new:
-            log_change(challenge, user, "Joined and accepted the terms.")
-        if is_new and challenge.needs_approval:
+        log_change(challenge, user, "Joined and accepted the terms.")
+        if state == Participant.State.WAITING:
             subject = f"Someone asks to join {challenge}"
             path = reverse("participants", args=[challenge.slug])
             mail.post(challenge.organiser_addresses(), subject, f"{user} waits for your approval.", path)
@@ -109,12 +113,31 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         if team.has_submitted and [each for each in roll if each.is_approved] == [member]:
             raise Conflict("A team that has submitted must keep a member who is approved, and answers for its entries.")
         if member != own:
-            told = f"{by} removed you from the team {team}."
+            told = f"The captain removed you from the team {team}."
             member.notice = told if member.is_approved else member.notice
             mail.post([member.user.email], f"Your team in {challenge}", told, reverse("team", args=[challenge.slug]))
-        member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
-        member.save()
-        team.invitations.all().delete()  # they may have kept a link
-        log_change(challenge, by, f"{member} {'left' if member == own else 'was removed from'} the team {team}.")
-        if len(roll) == 1 and not member.tied_to and not challenge.participants.filter(tied_to=team).exists():
-            team.delete()
+        _take_out(member, team, by)
+
+
+def leave(challenge: Challenge, user: User) -> None:
+    """Anyone may, even a team's last member. Its entries stay."""
+    with locked(challenge):
+        if not (participant := participant_of(challenge, user)):
+            return
+        if participant.team:
+            _take_out(participant, participant.team, user)
+        was_declined = participant.state == Participant.State.DECLINED
+        participant.notice = (participant.notice or "The organisers have declined your request.") * was_declined
+        participant.state = Participant.State.LEFT
+        participant.save()
+        log_change(challenge, user, "Left the challenge.")
+
+
+def _take_out(member: Participant, team: Team, by: User) -> None:
+    member.team, member.tied_to = None, team if team.has_submitted or team.disqualified_for else None
+    member.save()
+    team.invitations.all().delete()  # they may have kept a link
+    how = "left" if member.user == by else "was removed from"
+    log_change(team.challenge, by, f"{member.user.email} {how} the team {team}.")
+    if not Participant.objects.filter(Q(team=team) | Q(tied_to=team)).exists():
+        team.delete()

@@ -38,6 +38,7 @@ class Participant(models.Model):
         WAITING = "waiting"
         APPROVED = "approved"
         DECLINED = "declined"
+        LEFT = "left"  # the row stays, so that joining again undoes no tie to a team and no refusal
 
     challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="participants")
     user = models.ForeignKey(User, models.PROTECT)

@@ -15,6 +15,8 @@ def decide_on(participant: Participant, by: User | None, approved: bool, reason:
     """Someone whose access is withdrawn stays on their team's list, and can do nothing in it."""
     challenge, had_access = participant.challenge, participant.is_approved
     with as_organiser(challenge, by):
+        if participant.state == Participant.State.LEFT:
+            raise Conflict(f"{participant} has left the challenge.")
         participant.state = Participant.State.APPROVED if approved else Participant.State.DECLINED
         decision = (
             "withdrawn your access" if had_access and not approved else f"{participant.state} your request to join"

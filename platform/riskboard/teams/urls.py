@@ -5,6 +5,7 @@ from riskboard.teams import views
 
 urlpatterns = [
     path(f"{CHALLENGE}join/", views.join, name="join"),
+    path(f"{CHALLENGE}leave/", views.leave, name="leave"),
     path(f"{CHALLENGE}team/", views.team, name="team"),
     path(f"{CHALLENGE}team/members/<int:pk>/remove/", views.remove_member, name="remove_member"),
     path(

@@ -45,6 +45,15 @@ def join(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 
 @login_required
 @in_challenge
+@require_POST
+def leave(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    membership.leave(challenge, current_user(request))
+    messages.success(request, "You no longer take part in this challenge.")
+    return redirect(challenge)
+
+
+@login_required
+@in_challenge
 def team(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     user = current_user(request)
     participant = membership.participant_of(challenge, user)

@@ -38,6 +38,7 @@ class Migration(migrations.Migration):
                 ("cookies", models.TextField(blank=True)),
             ],
         ),
+        migrations.AddField("user", "former_addresses", models.JSONField(default=list)),
         migrations.RunPython(create_cache_table),
         migrations.RunPython(give_back_addresses),
     ]

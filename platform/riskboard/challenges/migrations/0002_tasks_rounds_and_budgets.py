@@ -127,6 +127,7 @@ class Migration(migrations.Migration):
             "round", "task", models.ForeignKey("challenges.task", models.CASCADE, related_name="rounds")
         ),
         migrations.RemoveField("declaredanalysis", "challenge"),
+        migrations.AddField("challenge", "destroyed_at", models.DateTimeField(null=True)),
         migrations.RemoveField("challenge", "kind"),
         migrations.RemoveField("challenge", "settings"),
         migrations.AddConstraint(

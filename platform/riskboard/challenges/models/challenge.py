@@ -18,6 +18,7 @@ class Challenge(models.Model):
     )
     time_zone = models.CharField(max_length=60, default="UTC")  # of deadlines as typed, and of daily limits
     is_published = models.BooleanField(default=False)
+    destroyed_at = models.DateTimeField(null=True)  # when its truths and predictions were
 
     def __str__(self) -> str:
         return self.title
@@ -25,8 +26,12 @@ class Challenge(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("challenge", args=[self.slug])
 
-    def is_organised_by(self, user: Viewer) -> bool:
+    def lists_as_organiser(self, user: Viewer) -> bool:
         return isinstance(user, User) and self.organisers.filter(user=user, is_active=True).exists()
+
+    def is_organised_by(self, user: Viewer) -> bool:
+        """Whether they have an organiser's rights."""
+        return isinstance(user, User) and self.lists_as_organiser(user) and not user.lacks_required_two_factor
 
     def organiser_addresses(self) -> list[str]:
         return list(self.organisers.filter(is_active=True).values_list("user__email", flat=True))

@@ -19,7 +19,7 @@ from riskboard.teams.models import Participant
 
 @organisers_only
 def participants(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    people = challenge.participants.select_related("user").order_by("pk")
+    people = challenge.participants.exclude(state=Participant.State.LEFT).select_related("user").order_by("pk")
     context = {
         "challenge": challenge,
         "undecided": people.exclude(state=Participant.State.APPROVED).order_by("-state", "pk"),

@@ -16,7 +16,7 @@ from leaderboard.visibility import visible_scores
 from riskboard.accounts.users import current_user
 from riskboard.challenges import schedule
 from riskboard.challenges.access import organisers_only, under_lock
-from riskboard.challenges.audit import log_change
+from riskboard.challenges.audit import log_change, require_data
 from riskboard.challenges.models import Round
 from riskboard.organise.forms import ReleaseForm
 from riskboard.organise.pages import form_page, saved
@@ -85,6 +85,7 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
 
 @organisers_only
 def export(request: HttpRequest, round: Round) -> HttpResponseBase:
+    require_data(round.challenge)
     visible = requested_scores(request, round)
     missing = missing_files(visible)
     if missing and "incomplete" not in request.GET:

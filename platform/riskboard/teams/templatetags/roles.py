@@ -15,5 +15,6 @@ def role_in(context: template.Context, challenge: Challenge, user: Viewer) -> di
     key = f"role in {challenge.pk} of {user.pk}"
     if key not in context.render_context:
         role = {"organiser": challenge.is_organised_by(user), "participant": participant_of(challenge, user)}
+        role["needs_two_factor"] = not any(role.values()) and challenge.lists_as_organiser(user)
         context.render_context[key] = role
     return cast(dict[str, Any], context.render_context[key])

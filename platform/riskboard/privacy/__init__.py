@@ -1,0 +1,1 @@
+"""People's rights over their own data, and the operator's notice of them."""
