@@ -1,11 +1,13 @@
 from django.urls import path
 
-from leaderboard.views import board, cohorts, comparison, entries, record
+from leaderboard.views import board, cohorts, comparison, entries, front, record
 from riskboard.challenges.urls import CHALLENGE, ROUND
 
 SUBMISSION = "submissions/<uuid:key>/"
 
 urlpatterns = [
+    path("", front.home, name="home"),
+    path(CHALLENGE, front.overview, name="challenge"),
     path(f"{CHALLENGE}evaluation/", record.evaluation, name="evaluation"),
     path(f"{CHALLENGE}cohorts/", cohorts.cohorts, name="cohorts"),
     path(f"{CHALLENGE}cohorts/charts/", cohorts.chart_data, name="cohort_charts"),

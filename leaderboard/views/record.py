@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from leaderboard.archives import manifest_bytes
+from leaderboard.citations import citation_of
 from leaderboard.links import evaluation_query, requested_scores
 from riskboard.challenges.access import find_task, in_challenge
 from riskboard.challenges.models import Challenge, Round
@@ -24,6 +25,7 @@ def record(request: HttpRequest, round: Round) -> HttpResponse:
         "round": round,
         "visible": visible,
         "release": release,
+        "citation": release and citation_of(release),
         "version": release.version if release else round.version,
         "evaluation_query": evaluation_query(round, release, current=not release),
         "releases": round.releases.defer("manifest"),

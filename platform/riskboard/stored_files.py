@@ -13,7 +13,7 @@ from pathlib import Path
 from django.conf import settings
 from django.db import connection
 
-from riskboard.challenges.models import Download, TruthFile
+from riskboard.challenges.models import Download, Image, TruthFile
 from riskboard.submissions.models import Submission
 from riskboard.support import storage
 
@@ -28,6 +28,7 @@ def named_files() -> set[str]:
     columns = (
         TruthFile.objects.values_list("file", "ids_file"),
         Download.objects.values_list("file"),
+        Image.objects.values_list("file"),
         Submission.objects.values_list("result_file", "description_file"),
     )
     return {name for rows in columns for row in rows for name in row if storage.is_kept(name)}

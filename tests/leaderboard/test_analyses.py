@@ -90,7 +90,7 @@ def test_a_reference_entry_makes_nothing_post_hoc(cast):
 
 @pytest.mark.parametrize(
     ("fields", "cause"),
-    [({"group_by": "height"}, "no column"), ({"cuts": "1, x"}, "valid number"), ({"causes": "1, 9"}, "event code 9")],
+    [({"group_by": "height"}, "no column"), ({"cuts": "1, x"}, "valid number"), ({"causes": "1, 9"}, "the event 9")],
 )
 def test_a_mistake_shows_in_the_form(cast, fields, cause):
     assert cause in declare(cast, name="A", **fields).content.decode()

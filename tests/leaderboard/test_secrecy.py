@@ -12,8 +12,10 @@ from leaderboard.analyses import start_analyses
 from leaderboard.models import AnalysisJob
 from riskboard.accounts.tokens import issue_token
 from riskboard.challenges import lifecycle
+from riskboard.challenges.images import add_image
 from riskboard.challenges.models import Announcement, Page, Round, TruthFile
 from riskboard.challenges.truths import stage_truth
+from riskboard.demo.pictures import roc_fan
 from riskboard.jobs.models import Job
 from riskboard.submissions.models import Evaluation, Submission
 from riskboard.submissions.uploads import add_reference
@@ -38,6 +40,7 @@ def furnish(cast):
     lifecycle.save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
     moderation.announce(Announcement(challenge=challenge, title="News", body="Text"), organiser)
     lifecycle.offer_download(challenge, organiser, "Images", "", ("images.txt", b"pixels"))
+    add_image(challenge, organiser, "logo", "Logo", roc_fan("risk", 8, 8, 1))
     lifecycle.declare_analysis(cast.task, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
     invitations.invite_to_team(challenge, cast.member)
     issue_token(cast.member, "laptop")

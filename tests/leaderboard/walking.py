@@ -33,6 +33,7 @@ def values_for(cast, route, name):
             "<round:name>/analyses/": AnalysisJob.objects,
             "/analyses/": DeclaredAnalysis.objects,
             "/pages/": challenge.pages,
+            "/images/": challenge.images,
             "/downloads/": challenge.downloads,
             "/announcements/": challenge.announcements,
             "/invitations/": challenge.invitations,

@@ -48,8 +48,9 @@ def test_files_stay_while_it_is_unknown_whether_the_commit_arrived(cast, monkeyp
     commit = connection.commit
 
     def lose_the_reply():
+        is_the_upload = Submission.objects.exists()
         commit()
-        if Submission.objects.exists():
+        if is_the_upload:
             monkeypatch.undo()
             raise OperationalError
 

@@ -182,7 +182,7 @@ def test_a_removed_member_is_told_and_is_offered_nothing_that_would_be_refused(c
     cast.submit(cast.member)
     leave(cast, mate, by=cast.member)
     page = browser_of(mate).get(cast.page("team/")).content.decode()
-    assert "Member removed you from the team Members" in page and "Create a team" not in page
+    assert "The captain removed you from the team Members" in page and "Create a team" not in page
     assert sent_mail()[0].to == [mate.email]
     files = {"result": as_upload(cast.result()), "description": as_upload(PDF)}
     for user, cause in ((mate, "removed you"), (None, "no longer signed in")):

@@ -13,6 +13,7 @@ from riskboard.challenges.models import (
     Challenge,
     DeclaredAnalysis,
     Download,
+    Image,
     Page,
     Round,
     Task,
@@ -26,7 +27,7 @@ from scoring.reading.input_file import InputFile
 from scoring.reading.wording import quoted
 from scoring.refusal import FieldRefusal, Refusal
 
-Content = Page | Announcement | Download | DeclaredAnalysis
+Content = Page | Announcement | Download | Image | DeclaredAnalysis
 
 
 @transaction.atomic
@@ -86,7 +87,7 @@ def remove_content(item: Content, by: User | None) -> None:
     with as_organiser(item.challenge, by):
         log_change(item.challenge, by, f"Removed the {item._meta.verbose_name} “{item}”.")
         item.delete()
-    if isinstance(item, Download) and item.file:
+    if isinstance(item, Download | Image):
         storage.delete_on_commit([item.file])
 
 

@@ -9,8 +9,7 @@ CHALLENGE = "challenges/<slug:slug>/"
 ROUND = f"{CHALLENGE}<round:name>/"
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path(CHALLENGE, views.overview, name="challenge"),
+    path(f"{CHALLENGE}images/<int:pk>/", views.image, name="image"),
     path(f"{CHALLENGE}pages/<int:pk>/", views.page, name="page"),
     path(f"{ROUND}truth.csv", views.public_truth, name="public_truth"),
 ]

@@ -1,6 +1,5 @@
 """What anyone can read about a challenge."""
 
-from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
@@ -10,15 +9,11 @@ from riskboard.support import storage
 from riskboard.support.responses import attachment
 
 
-def home(request: HttpRequest) -> HttpResponse:
-    own = Q(organisers__user=request.user.pk or 0, organisers__is_active=True)
-    challenges = Challenge.objects.filter(Q(is_published=True) | own).distinct().order_by("pk")
-    return render(request, "challenges/home.html", {"challenges": challenges.prefetch_related("rounds")})
-
-
 @in_challenge
-def overview(request: HttpRequest, challenge: Challenge) -> HttpResponse:
-    return render(request, "challenges/overview.html", {"challenge": challenge})
+def image(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
+    found = get_object_or_404(challenge.images, pk=pk)
+    kept_for_a_day = {"Cache-Control": "private, max-age=86400"}  # a new image gets a new address
+    return HttpResponse(storage.fetch(found.file), found.content_type, headers=kept_for_a_day)
 
 
 @in_challenge

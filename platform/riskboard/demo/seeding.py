@@ -18,10 +18,12 @@ from riskboard.accounts.models import User
 from riskboard.accounts.tokens import issue_token
 from riskboard.accounts.users import set_up_account
 from riskboard.challenges import lifecycle, schedule
+from riskboard.challenges.images import add_image
 from riskboard.challenges.models import FINAL, VALIDATION, Challenge, Round
 from riskboard.challenges.truths import stage_truth
 from riskboard.demo import detection, gbsg, screening, trial
 from riskboard.demo.files import Example, csv_file, description_pdf, result_zip
+from riskboard.demo.pictures import roc_fan
 from riskboard.jobs.models import UNFINISHED
 from riskboard.organise.toml_import import load_challenge
 from riskboard.submissions.models import Evaluation
@@ -101,6 +103,8 @@ def _create_people() -> dict[str, Any]:
 def _create_challenge(slug: str, examples: dict[str, Example]) -> Challenge:
     challenge = load_challenge(Path(__file__).with_name(f"{slug}.toml"), say=lambda _: None).challenge
     organiser = User.objects.get(email=_email("organiser"))
+    add_image(challenge, organiser, "logo", "Three ROC curves", roc_fan(slug, 128, 128, 3))
+    add_image(challenge, organiser, "banner", "A fan of ROC curves", roc_fan(slug, 1400, 280, 9))
     today = timezone.now().replace(minute=0, second=0, microsecond=0)
     for round in challenge.rounds.filter(follows=None):
         staged = stage_truth(round, organiser, csv_file(examples[round.name].truth))

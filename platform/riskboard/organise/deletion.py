@@ -22,6 +22,7 @@ def delete_draft(challenge: Challenge, by: User) -> None:
             raise Conflict("The challenge has been published, so it stays on record.")
         _delete_rounds(challenge.rounds.all())
         storage.delete_on_commit(challenge.downloads.exclude(file="").values_list("file", flat=True))
+        storage.delete_on_commit(challenge.images.values_list("file", flat=True))
         QuerySet(LogEntry).filter(challenge=challenge).delete()  # its own manager is append-only
         challenge.delete()
 

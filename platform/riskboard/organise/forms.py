@@ -4,7 +4,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.validators import URLValidator
 
-from riskboard.challenges.models import Announcement, Challenge, Page
+from riskboard.challenges.models import Announcement, Challenge, Image, Page
 from riskboard.support.forms import reason_field
 from scoring.kinds.registry import installed_kinds
 
@@ -40,7 +40,7 @@ class DetailsForm(forms.ModelForm[Challenge]):
 
     class Meta:
         model = Challenge
-        fields = ["title", "summary", "overview", "terms", "needs_approval", "time_zone"]
+        fields = ["title", "summary", "organised_by", "overview", "terms", "needs_approval", "time_zone"]
 
 
 class PageForm(forms.ModelForm[Page]):
@@ -59,6 +59,14 @@ class DownloadForm(forms.Form):
         assume_scheme="https",
         validators=[URLValidator(["http", "https"])],
     )
+
+
+class ImageForm(forms.Form):
+    file = forms.FileField(
+        label="Image", help_text="PNG, JPEG, WebP or GIF, up to 10 MB. A banner shows at about 5 to 1."
+    )
+    title = forms.CharField(label="What it shows", max_length=200, help_text="For those who cannot see it.")
+    place = forms.ChoiceField(label="Use it", choices=Image.Place, initial=Image.Place.PAGES, widget=forms.RadioSelect)
 
 
 class AnnouncementForm(forms.ModelForm[Announcement]):

@@ -28,7 +28,7 @@ from scoring.reading.wording import listed
 from scoring.refusal import Refusal
 from scoring.reports.manifest import sha256
 
-TEXTS = {"summary", "overview", "terms"}  # leaving one out erases nothing
+TEXTS = {"summary", "organised_by", "overview", "terms"}  # leaving one out erases nothing
 
 Say = Callable[[str], None]
 

@@ -42,6 +42,7 @@ class DownloadTable(Schema):
 class Details(Schema):
     title: str
     summary: str = ""
+    organised_by: str = ""
     overview: str = ""
     terms: str = ""
     needs_approval: bool = True

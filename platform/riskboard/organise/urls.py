@@ -51,10 +51,11 @@ of_a_challenge: list[URLPattern | URLResolver] = [
     path("pages/new/", content.edit_page, name="add_page"),
     path("pages/<int:pk>/", content.edit_page, name="edit_page"),
     path("downloads/new/", content.add_download, name="add_download"),
+    path("images/new/", content.add_image, name="add_image"),
     path("announcements/new/", content.announce, name="announce"),
     *(
         path(f"{among}/<int:pk>/remove/", content.remove, {"among": among}, name=f"remove_{among}")
-        for among in ("pages", "downloads", "announcements")
+        for among in ("pages", "images", "downloads", "announcements")
     ),
     path("analyses/", analyses.analyses, name="analyses"),
     path("analyses/new/", analyses.declare, name="add_analysis"),

@@ -85,7 +85,11 @@ def operator() -> dict[str, str]:
     """A tag and no context processor, since error pages are rendered without a request."""
     contact = settings.SITE_CONTACT
     is_email = contact and not contact.startswith(("https://", "http://"))
-    return {"name": settings.SITE_NAME, "contact_url": f"mailto:{contact}" if is_email else contact}
+    return {
+        "name": settings.SITE_NAME,
+        "url": settings.SITE_URL,
+        "contact_url": f"mailto:{contact}" if is_email else contact,
+    }
 
 
 @register.simple_tag

@@ -127,6 +127,33 @@ class Migration(migrations.Migration):
             "round", "task", models.ForeignKey("challenges.task", models.CASCADE, related_name="rounds")
         ),
         migrations.RemoveField("declaredanalysis", "challenge"),
+        migrations.AddField(
+            "challenge",
+            "organised_by",
+            models.CharField(blank=True, help_text="The group to credit, and to cite as the author.", max_length=200),
+        ),
+        migrations.CreateModel(
+            name="Image",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "place",
+                    models.CharField(
+                        choices=[
+                            ("logo", "As the logo, beside the title"),
+                            ("banner", "As the banner, on the overview and in link previews"),
+                            ("pages", "In a page, where you paste its Markdown"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("title", models.CharField(max_length=200)),
+                ("file", models.CharField(max_length=200)),
+                ("content_type", models.CharField(max_length=20)),
+                ("challenge", models.ForeignKey("challenges.challenge", models.CASCADE, related_name="images")),
+            ],
+            options={"ordering": ["pk"]},
+        ),
         migrations.AddField("challenge", "destroyed_at", models.DateTimeField(null=True)),
         migrations.RemoveField("challenge", "kind"),
         migrations.RemoveField("challenge", "settings"),

@@ -2,6 +2,7 @@ from riskboard.challenges.models.challenge import (
     Announcement,
     Challenge,
     Download,
+    Image,
     Organiser,
     Page,
 )
@@ -16,6 +17,7 @@ __all__ = [
     "Challenge",
     "DeclaredAnalysis",
     "Download",
+    "Image",
     "LogEntry",
     "Organiser",
     "Page",

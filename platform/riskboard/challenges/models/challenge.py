@@ -1,6 +1,9 @@
+import re
+
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from riskboard.accounts.models import User, Viewer
 
@@ -9,6 +12,9 @@ class Challenge(models.Model):
     title = models.CharField(max_length=120)
     slug = models.SlugField("short name", unique=True, help_text="For its address: letters, digits and hyphens.")
     summary = models.CharField(max_length=300, blank=True, help_text="A sentence or two for the list of challenges.")
+    organised_by = models.CharField(
+        max_length=200, blank=True, help_text="The group to credit, and to cite as the author."
+    )
     overview = models.TextField(blank=True, help_text="The front page, in Markdown.")
     terms = models.TextField(blank=True, help_text="What participants accept when they join, in Markdown.")
     needs_approval = models.BooleanField(
@@ -32,6 +38,11 @@ class Challenge(models.Model):
     def is_organised_by(self, user: Viewer) -> bool:
         """Whether they have an organiser's rights."""
         return isinstance(user, User) and self.lists_as_organiser(user) and not user.lacks_required_two_factor
+
+    @cached_property
+    def branding(self) -> dict[str, "Image"]:
+        """Its logo and its banner, by those names."""
+        return {image.place: image for image in self.images.all() if image.place != Image.Place.PAGES}
 
     def organiser_addresses(self) -> list[str]:
         return list(self.organisers.filter(is_active=True).values_list("user__email", flat=True))
@@ -72,6 +83,35 @@ class Announcement(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+
+class Image(models.Model):
+    """As public as its challenge."""
+
+    class Place(models.TextChoices):
+        LOGO = "logo", "As the logo, beside the title"
+        BANNER = "banner", "As the banner, on the overview and in link previews"
+        PAGES = "pages", "In a page, where you paste its Markdown"
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="images")
+    place = models.CharField(max_length=10, choices=Place)
+    title = models.CharField(max_length=200)
+    file = models.CharField(max_length=200)
+    content_type = models.CharField(max_length=20)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("image", args=[self.challenge.slug, self.pk])
+
+    @property
+    def markdown(self) -> str:
+        escaped = re.sub(r"[][\\`<&*_]", r"\\\g<0>", self.title)
+        return f"![{escaped}]({self.get_absolute_url()})"
 
 
 class Download(models.Model):

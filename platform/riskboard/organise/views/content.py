@@ -1,4 +1,4 @@
-"""What organisers write and offer: the overview and terms, pages, downloads and announcements."""
+"""What organisers write and offer: the overview and terms, pages, images, downloads and announcements."""
 
 from copy import copy
 
@@ -8,7 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from riskboard.accounts.users import current_user
-from riskboard.challenges import lifecycle
+from riskboard.challenges import images, lifecycle
 from riskboard.challenges.access import organisers_only, under_lock
 from riskboard.challenges.models import Announcement, Challenge, Page
 from riskboard.organise import forms
@@ -70,6 +70,19 @@ def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
                 messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for sealed outcomes.")
             return saved(request, challenge, "content")
     return form_page(request, challenge, form, "Offer a download", "Only those who have joined can see it.")
+
+
+@accepts_up_to(lambda **address: images.IMAGE_BYTES)
+@organisers_only
+def add_image(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    form = bind_form(request, forms.ImageForm)
+    if form.is_valid():
+        place, title, file = (form.cleaned_data[name] for name in ("place", "title", "file"))
+        with show_refusals(form):
+            images.add_image(challenge, current_user(request), place, title, file.read())
+            return saved(request, challenge, "content")
+    lead = "Once the challenge is published, anyone can see it. Check that it shows no patient’s details."
+    return form_page(request, challenge, form, "Add an image", lead)
 
 
 @organisers_only
