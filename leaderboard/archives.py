@@ -17,6 +17,8 @@ from scoring.predictions import PRIMARY_TRACK
 from scoring.reports import manifest
 from scoring.reports.report import FORMAT
 
+CHUNK_BYTES = 1 << 19
+
 
 def missing_files(visible: VisibleScores) -> list[str]:
     """Names in the export whose stored files are gone."""
@@ -36,7 +38,8 @@ def round_archive(visible: VisibleScores) -> Iterator[bytes]:
                 archive.writestr(name, storage.fetch(stored))
             except (FileNotFoundError, storage.Damaged):
                 lost.append(name)
-            yield buffer.drain()
+            if buffer.getbuffer().nbytes > CHUNK_BYTES:
+                yield buffer.drain()
         if lost:
             archive.writestr("INCOMPLETE.txt", "\n".join(["These stored files are missing or damaged:", *lost, ""]))
     yield buffer.drain()
@@ -92,7 +95,7 @@ def manifest_bytes(values: dict[str, Any]) -> bytes:
 def _all_submissions(visible: VisibleScores) -> Iterator[list[Any]]:
     """For a release, `counts` says what counted in it."""
     metrics = exported_metrics(visible)
-    summaries = dict(Evaluation.objects.filter(version=visible.version).values_list("submission", "summary"))
+    scores = dict(Evaluation.objects.filter(version=visible.version).values_list("submission", "summary__metrics"))
     released = set(visible.release.evaluations.values_list("submission", flat=True)) if visible.release else None
     about = ("submission", "team", "sender", "algorithm", "received_at", "sha256", "track", "counts", "set_aside_for")
     yield [*about, *metric_headings(metrics), "format", "post_hoc", *CONDITIONS, "uploaded_by"]
@@ -100,7 +103,7 @@ def _all_submissions(visible: VisibleScores) -> Iterator[list[Any]]:
         counts = counting.counts if released is None or each.track != PRIMARY_TRACK.key else each.pk in released
         who = [each.key, each, each.sender and each.sender.email, each.product]
         what = [each.received_at.isoformat(), each.sha256, each.track, counts, "" if counts else each.set_aside_for]
-        values = summaries.get(each.pk, {}).get("metrics", {})
+        values = scores.get(each.pk) or {}
         yield [
             *who,
             *what,

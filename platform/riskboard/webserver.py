@@ -136,6 +136,7 @@ class WaitressWorker(Worker):  # type: ignore[misc]
             channel_timeout=settings.SILENT_SECONDS,
             cleanup_interval=1,
             recv_bytes=1 << 17,
+            outbuf_overflow=1 << 25,  # above the 16 MB that it holds of a reply, so an export never waits on the disk
             max_request_body_size=1 << 60,  # Request holds each address to its own limit
             clear_untrusted_proxy_headers=False,  # the settings say which proxies Django trusts
             log_socket_errors=False,

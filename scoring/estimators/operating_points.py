@@ -43,8 +43,8 @@ def measure_thresholds(cohort: Cohort, risk: Floats, thresholds: Sequence[float]
 
 def measure_top_shares(cohort: Cohort, marker: Floats, shares: Sequence[float]) -> Values:
     """`shares` rise. Each value has a row for each of them."""
-    order = np.argsort(-marker, kind="stable")
-    ends = np.flatnonzero(np.append(marker[order][1:] != marker[order][:-1], True)) + 1
+    ordering = cohort.ordering(-marker)
+    order, ends = ordering.order, np.append(ordering.firsts[1:], len(marker))
 
     def estimator(block: Block) -> Values:
         wanted = np.array(shares)[:, None] * block.total
@@ -61,26 +61,35 @@ def _top(
     """(controls, cases) x shares x resamples: their weights among the first `wanted` subjects."""
     (drawn, weight), (row, values) = counts, ipc
     width = drawn.shape[1]
-    sums, before, start = np.zeros((2, len(wanted), width)), np.zeros(width), 0
-    tie = np.zeros((3, width))  # its controls, cases and subjects
+    sums, start = np.zeros((2, len(wanted), width)), 0
+    before, tie = np.zeros((3, width)), np.zeros((3, width))  # controls, cases and subjects
+    passed, due = np.zeros(width, np.int64), wanted[0].copy()  # in each resample: shares found, and the next one's end
     for end in ends:
-        tie[:] = 0.0
-        for i in order[start:end]:
+        for k in range(start, end):
+            i = order[k]
+            r, axis, s = row[i], int(is_case[i]), float(weight[i])
             for b in range(width):
-                tie[2, b] += drawn[i, b] * weight[i]
-            if row[i] != ZERO:
+                tie[2, b] += drawn[i, b] * s
+            if r != ZERO:
                 for b in range(width):
-                    tie[int(is_case[i]), b] += drawn[i, b] * weight[i] * values[row[i], b]
-        for share in range(len(wanted)):
-            for b in range(width):
-                part = min(max(wanted[share, b] - before[b], 0.0) / max(tie[2, b], 1e-300), 1.0)
-                sums[0, share, b] += part * tie[0, b]
-                sums[1, share, b] += part * tie[1, b]
-        unfinished = 0
+                    tie[axis, b] += drawn[i, b] * s * values[r, b]
+        start, ending = end, 0
         for b in range(width):
-            before[b] += tie[2, b]
-            unfinished += before[b] < wanted[-1, b]
-        if not unfinished:
+            ending += before[2, b] + tie[2, b] > due[b]
+        for b in range(width if ending else 0):
+            while before[2, b] + tie[2, b] > due[b]:
+                part = (due[b] - before[2, b]) / tie[2, b]
+                for axis in range(2):
+                    sums[axis, passed[b], b] = before[axis, b] + part * tie[axis, b]
+                passed[b] += 1
+                due[b] = wanted[passed[b], b] if passed[b] < len(wanted) else np.inf
+        if ending and passed.min() == len(wanted):
             break
-        start = end
+        for axis in range(3):
+            for b in range(width):
+                before[axis, b] += tie[axis, b]
+                tie[axis, b] = 0.0
+    for b in range(width):
+        for share in range(passed[b], len(wanted)):  # these take everyone
+            sums[0, share, b], sums[1, share, b] = before[0, b], before[1, b]
     return sums

@@ -65,7 +65,10 @@ def _published_estimate(metric: Metric, estimate: Estimate) -> Estimate:
     published = estimate.copy()
     for end in ENDS:
         if (value := estimate[end]) is not None:
-            published[end] = _rounded(value, published_decimals(value), metric.show)
+            decimals = published_decimals(value)
+            # A page shows no more digits than these, so only a last 0 or 5 can lie on the edge between two figures.
+            is_clear = abs(value) > 1e-100 and round((short := round(value, decimals)) * 10.0**decimals) % 5
+            published[end] = short if is_clear else _rounded(value, decimals, metric.show)
     return published
 
 

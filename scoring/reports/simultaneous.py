@@ -9,7 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
 
-from scoring.arrays import Floats
+from scoring.arrays import Floats, Integers
+from scoring.estimators.compiled import compiled
 from scoring.reports.comparison import Difference, paired_difference
 from scoring.reports.metrics import Metric
 
@@ -29,13 +30,9 @@ class MaxT:
         # By the sign between the two: entries x entries.
         self.errors = {sign: np.sqrt(np.maximum(both + 2 * sign * products, SAME**2 * both + 1e-26)) for sign in signs}
         self._largest = np.zeros(noise.shape[1])
-        for i, paired in enumerate(others):
-            for sign, error in self.errors.items():
-                pairs = noise[paired] + noise[i] if sign > 0 else noise[paired] - noise[i]
-                pairs /= error[i, paired, None]
-                self._largest = np.maximum(
-                    self._largest, np.maximum(pairs.max(axis=0, initial=0), -pairs.min(axis=0, initial=0))
-                )
+        spans = np.array([paired.indices(len(noise))[:2] for paired in others])
+        for sign, errors in self.errors.items():
+            _raise_to_largest(self._largest, np.ascontiguousarray(noise), errors, spans, float(sign))
         # The standard errors are estimates too, mostly from the cases. So go to Student's scale.
         self._degrees = max(cases - 1, 1)
         self.critical = float(-stdtrit(self._degrees, ndtr(-np.quantile(self._largest, CONFIDENCE))))
@@ -43,6 +40,16 @@ class MaxT:
     def p(self, standardised: float) -> float:
         on_normal_scale = -ndtri(stdtr(self._degrees, -abs(standardised)))
         return (1 + int(np.count_nonzero(self._largest >= on_normal_scale))) / (1 + len(self._largest))
+
+
+@compiled
+def _raise_to_largest(largest: Floats, noise: Floats, errors: Floats, spans: Integers, sign: float) -> None:
+    """Compiled, since 500 entries make 125,000 pairs in each resample."""
+    for i in range(len(spans)):
+        for j in range(spans[i, 0], spans[i, 1]):
+            error = errors[i, j]
+            for b in range(len(largest)):
+                largest[b] = max(largest[b], abs(noise[j, b] + sign * noise[i, b]) / error)
 
 
 def all_pairs(entries: int) -> list[slice]:
