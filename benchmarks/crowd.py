@@ -39,7 +39,8 @@ def _get(site: Any, path: str, headers: dict[str, str], times: int = 1) -> list[
         start = time.perf_counter()
         connection.request("GET", path, headers={"Accept-Encoding": "gzip", **headers})
         response = connection.getresponse()
-        response.read()
+        while response.read(1 << 20):  # an export is over a gigabyte, and keeping it would be most of the time
+            pass
         taken.append(time.perf_counter() - start)
         if response.status != 200:
             raise RuntimeError(f"{path} answered {response.status}")
@@ -48,7 +49,7 @@ def _get(site: Any, path: str, headers: dict[str, str], times: int = 1) -> list[
 
 
 def _pages(site: Any, another_upload: bytes) -> dict[str, str]:
-    with browser_on(site, current_user=True) as page:
+    with browser_on(site, signed_in=True) as page:
         session = {"Cookie": "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in page.context.cookies())}
 
     def p95(path: str, headers: dict[str, str] = session) -> str:
@@ -81,7 +82,7 @@ def _pages(site: Any, another_upload: bytes) -> dict[str, str]:
 
 def _in_browser(site: Any) -> dict[str, str]:
     """A first visit, with nothing in the browser's cache."""
-    with browser_on(site, current_user=False) as page:
+    with browser_on(site, signed_in=False) as page:
         page.wait_for_timeout(2000)  # until the browser itself has started
         page.goto(BOARD, wait_until="commit")
         moments = [

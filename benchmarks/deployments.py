@@ -30,11 +30,11 @@ def deployed(name: str) -> Iterator[Any]:
 
 
 @contextmanager
-def browser_on(site: Any, current_user: bool) -> Iterator[Page]:
+def browser_on(site: Any, signed_in: bool) -> Iterator[Page]:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"), args=QUIET_BROWSER)
         page = browser.new_page(base_url=site.url, viewport={"width": 1440, "height": 900})
-        if current_user:
+        if signed_in:
             page.goto("/accounts/login/")
             page.fill("[name=login]", "member1@example.org")
             page.fill("[name=password]", PASSWORD)

@@ -29,7 +29,7 @@ def run() -> None:
                 files = iter([zipped(shuffled(frame, seed)) for seed in range(2 * UPLOADS + 1)])
                 first = sum(_through_api(site, next(files)))
                 accepted, waited = zip(*(_through_api(site, next(files)) for _ in range(UPLOADS)), strict=True)
-                with browser_on(site, current_user=True) as page:
+                with browser_on(site, signed_in=True) as page:
                     shown = [_in_browser(page, slug, file) for file in files]
                 times = [first], accepted, [a + w for a, w in zip(accepted, waited, strict=True)], shown
                 row(name, label, *(f"{statistics.median(each):.2f} s" for each in times))

@@ -16,9 +16,13 @@ from leaderboard.releases import release_round
 from riskboard.accounts.rate_limits import count_attempt
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.jobs import leases
+from riskboard.organise.destruction import destroy_data
+from riskboard.privacy.erasure import delete_account
 from riskboard.submissions import evaluations, uploads
 from riskboard.submissions.models import Evaluation, Submission
+from riskboard.submissions.versions import update_versions
 from riskboard.teams import invitations
+from riskboard.teams.moderation import remove_organiser
 from scoring.refusal import Refusal
 from tests.cast import Cast, browser_of, person, sent_mail, work
 from tests.harness.servers import wait_for
@@ -175,3 +179,39 @@ def test_parallel_attempts_do_not_pass_the_rate_limit(cast):
         return [in_thread(lambda: count_attempt("uploads", cast.member, 60, 600)) for _ in range(6)]
 
     assert sum(answers.count(None) for answers in at_once(*[attempts] * 16)) == 60
+
+
+@pytest.fixture
+def colleague(cast):
+    invitations.become_organiser(cast.challenge, user := person("colleague"))
+    return user
+
+
+def test_two_organisers_who_remove_each_other_or_themselves_leave_one(cast, colleague):
+    first, second = cast.challenge.organisers.order_by("pk")
+    at_once(lambda: remove_organiser(first, colleague), lambda: remove_organiser(second, cast.organiser))
+    assert len(cast.challenge.organiser_addresses()) == 1
+    cast.challenge.organisers.update(is_active=True)
+    at_once(lambda: delete_account(colleague), lambda: delete_account(cast.organiser))
+    assert len(cast.challenge.organiser_addresses()) == 1
+
+
+def test_two_organisers_who_change_the_protocol_at_once_leave_every_round_on_the_same(cast, colleague):
+    def change(by, task, replicates):
+        return lambda: update_versions(task, by, task.get_kind().with_settings(replicates=replicates), reason="More")
+
+    outcomes = at_once(change(cast.organiser, cast.task, 200), change(colleague, cast.task, 300))
+    assert sorted(type(outcome).__name__ for outcome in outcomes) == ["Conflict", "bool"]
+    used = {cast.round(name).version.protocol.replicates for name in ("validation", "final")}
+    assert used == {cast.task.protocol.replicates} == {(200, 300)[outcomes.index(True)]}
+
+
+def test_of_reopening_and_destroying_at_once_only_one_happens(cast, colleague):
+    for name in ("validation", "final"):
+        close_round(cast.round(name), cast.organiser)
+    tomorrow = timezone.now() + timedelta(1)
+    at_once(
+        lambda: schedule_round(cast.round(), colleague, "More time", closes_at=tomorrow),
+        lambda: destroy_data(cast.round().challenge, cast.organiser, "Ended"),
+    )
+    assert (cast.round().phase == "open") != bool(cast.round().challenge.destroyed_at)

@@ -15,7 +15,7 @@ from riskboard.cli.client import Client
 from scoring.refusal import Refusal
 from tests.cohorts import blurred, cohort, truth_of
 from tests.harness.servers import free_port, is_listening, wait_for
-from tests.harness.site import Site, zipped
+from tests.harness.site import CHALLENGE, Site, zipped
 from tests.needs import ROOT
 
 
@@ -99,3 +99,13 @@ def test_the_loops_run_where_no_cache_can_be_written(tmp_path):
         site.environment |= dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), os.devnull)
         program = "from scoring.estimators import sample; print(sample.__file__, sample._draw(5, 1, 0)[:, 0].sum())"
         assert site.run("python", "-c", program).stdout == f"{tmp_path}/scoring/estimators/sample.py 5\n"
+
+
+def test_an_organiser_submits_for_a_team(tmp_path):
+    truth_of(cohort()).to_csv(tmp_path / "truth.csv")
+    (tmp_path / "result.zip").write_bytes(zipped(cohort()))
+    with Site(tmp_path) as site:
+        site.serve().load(CHALLENGE.format(slug="trial", kind="risk", replicates=100) + 'uploads_by = "organisers"')
+        where = ("--site", site.url, "--challenge", "trial", "--round", "validation")
+        shown = site.run("riskboard", "submit", "result.zip", *where, "--team", "Team 2", "--token", site.tokens[0])
+        assert "tAUC" in shown.stdout and "Team 2" in site.http.get("/challenges/trial/validation/").text
