@@ -227,7 +227,8 @@ def test_joint_firsts_are_all_named(cast):
         "Members",
         "Rivals",
     ]
-    assert "Joint first: <strong>Members; Rivals" in browser_of(None).get(cast.page()).content.decode()
+    for page in (browser_of(None).get(path).text for path in ("/", cast.page())):
+        assert "Joint first" in page and "<strong>Members; Rivals" in page
 
 
 def test_a_lead_that_is_clear_for_one_pair_alone_comes_with_its_reason(cast):

@@ -14,7 +14,7 @@ from riskboard.challenges.models import Challenge, Page
 from riskboard.challenges.schedule import close_round
 from riskboard.stored_files import named_files
 from riskboard.teams import membership
-from tests.cast import browser_of, person, work
+from tests.cast import body, browser_of, person, work
 
 
 def encoded(picture, format="PNG", **options):
@@ -28,7 +28,7 @@ def send_image(cast, data, place="pages", title="A picture"):
 
 
 def served(cast):
-    return browser_of(None).get(cast.challenge.images.last().get_absolute_url()).content
+    return body(browser_of(None).get(cast.challenge.images.last().get_absolute_url()))
 
 
 def test_cards_show_the_public_leader_and_nothing_sealed_even_to_an_organiser(cast):

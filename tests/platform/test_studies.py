@@ -137,6 +137,7 @@ def test_a_binary_challenge_never_speaks_of_time(db, empty_caches):
     assert "complete response" in texts["final/"] and "precision_recall" in texts["final/charts/"]
     for page, text in texts.items():
         prose = strip_tags(re.sub(r"<(script|style)>.*?</\1>", "", text, flags=re.DOTALL))
+        prose = re.sub(r"year = \d{4},", "", prose)  # of publication, in BibTeX
         assert re.findall(r"(?i)year|kaplan|horizon\b|censor|compet(?:ing)|follow-up|landmark", prose) == [], page
     with pytest.raises(Refusal, match="horizon cannot be used in a binary challenge"):
         cast.task.get_kind().analysis({"name": "Early", "horizon": 1})

@@ -1,6 +1,8 @@
 """What anyone can read about a challenge."""
 
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+import io
+
+from django.http import FileResponse, Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 
 from riskboard.challenges.access import in_challenge
@@ -10,10 +12,10 @@ from riskboard.support.responses import attachment
 
 
 @in_challenge
-def image(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse:
+def image(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponseBase:
     found = get_object_or_404(challenge.images, pk=pk)
     kept_for_a_day = {"Cache-Control": "private, max-age=86400"}  # a new image gets a new address
-    return HttpResponse(storage.fetch(found.file), found.content_type, headers=kept_for_a_day)
+    return FileResponse(io.BytesIO(storage.fetch(found.file)), content_type=found.content_type, headers=kept_for_a_day)
 
 
 @in_challenge
