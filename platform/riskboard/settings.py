@@ -207,6 +207,7 @@ ACCOUNT_CHANGE_EMAIL = True  # one address each; accounts/addresses.py changes i
 ACCOUNT_EMAIL_SUBJECT_PREFIX = f"[{SITE_NAME}] "
 ACCOUNT_REAUTHENTICATION_METHODS = {"password", "mfa"}
 MFA_TOTP_ISSUER = SITE_NAME
+MFA_TOTP_TOLERANCE = 1  # or a code that is typed in the last seconds of its half minute is refused
 MFA_ALLOW_UNVERIFIED_EMAIL = not HAS_MAIL
 
 REST_FRAMEWORK = {

@@ -6,6 +6,7 @@ classes add what a deadline needs: the time of the last byte, an early refusal, 
 
 import os
 import resource
+import socket
 import threading
 import time
 from contextlib import suppress
@@ -30,7 +31,7 @@ from scoring.refusal import Refusal
 
 FEWEST_THREADS, MOST_THREADS = 5, 10  # of one process. Each keeps a connection to the database
 MOST_CONNECTIONS = 2000  # from clients, to one process
-TRIM_SECONDS = 3
+TRIM_SECONDS, LINGER_SECONDS = 3, 1
 USUAL_DATABASE_CONNECTIONS = 100  # PostgreSQL's default
 SPARE_DATABASE_CONNECTIONS = 20  # for workers, backups and the database's own administrator
 
@@ -54,7 +55,7 @@ class Request(HTTPRequestParser):  # type: ignore[misc]
     body_rcv: Any
     completed: bool
     received_at: datetime
-    body_was_lost = False
+    body_was_lost = was_cut_short = False
 
     def received(self, data: bytes) -> int:
         try:
@@ -85,6 +86,7 @@ class Request(HTTPRequestParser):  # type: ignore[misc]
         with suppress(OSError):
             self.close()
         self.body_rcv, self.completed, self.expect_continue = None, True, False
+        self.was_cut_short = True
         self.headers |= {"CONTENT_LENGTH": str(size), "CONNECTION": "close"}
 
 
@@ -92,11 +94,21 @@ class Task(WSGITask):  # type: ignore[misc]
     def get_environment(self) -> dict[str, Any]:
         environ: dict[str, Any] = super().get_environment()
         environ[RECEIVED_AT], environ[BODY_WAS_LOST] = self.request.received_at, self.request.body_was_lost
+        self.channel.has_unread_body = self.request.was_cut_short
         return environ
 
 
 class Channel(HTTPChannel):  # type: ignore[misc]
     parser_class, task_class = Request, Task
+    has_unread_body = False
+
+    def handle_close(self) -> None:
+        """Closing on unread bytes resets the connection, and a proxy would then report that in place of the refusal."""
+        if self.has_unread_body and self.socket:
+            with suppress(OSError):
+                self.socket.shutdown(socket.SHUT_WR)
+                threading.Timer(LINGER_SECONDS, self.socket.dup().close).start()
+        super().handle_close()
 
 
 class Dispatcher(ThreadedTaskDispatcher):  # type: ignore[misc]

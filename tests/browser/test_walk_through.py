@@ -39,6 +39,7 @@ def test_the_walk_through(person, tmp_path):
     organiser.send("Save", opens_at=in_hours(0), closes_at=in_hours(24))
     organiser.follow("Add a reference entry")
     organiser.send("Save", name="Age only", result=tmp_path / "age.zip")
+    organiser.sees("95% interval")  # the page loads again once it is scored
     organiser.follow("Organise")
     organiser.send("Publish the challenge")
 

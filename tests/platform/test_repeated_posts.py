@@ -12,6 +12,7 @@ from django.utils import timezone
 from riskboard.accounts.models import ApiToken
 from riskboard.challenges import lifecycle, schedule
 from riskboard.challenges.models import Challenge
+from riskboard.demo.pictures import roc_fan
 from riskboard.jobs.models import Job
 from riskboard.organise.structure import add_task, add_usual_rounds
 from riskboard.submissions.models import Evaluation
@@ -53,6 +54,8 @@ def send(client, cast, form):
     chosen = {
         name: as_upload(file) for name, file in files.items() if re.search("submit|truth/$|references", form.action)
     }
+    if "images/new" in form.action:
+        chosen = {"file": as_upload(InputFile("logo.png", roc_fan("risk", 8, 8, 1)))}
     fields = TYPED | {name: value for name, value in form.fields.items() if value or name not in TYPED}
     return client.post(form.action, fields | chosen | {form.buttons[0] or "button": ""})
 
@@ -101,9 +104,7 @@ def test_no_form_does_anything_the_second_time(cast):
 
     reached = {resolve(action.partition("?")[0]).route for action in worked}
     posted_to = "new|remove|start|retry|close|release|publish|delete|approve|decline|disqualify|reinstate|set-aside"
-    posted_to += (
-        "|dates|details|protocol|truth|organisers|join|team|submit|share|withdraw|tokens|revoke|signup|login|email"
-    )
+    posted_to += "|dates|details|protocol|truth|organisers|join|team|submit|share|withdraw|tokens|leave|revoke|signup|login|email"
     wanted = {route for route in routes() if re.search(f"/({posted_to})/$", route) and not route.startswith("api/")}
     assert wanted - reached == set() and len(reached) > len(wanted) > 30
 

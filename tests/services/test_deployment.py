@@ -138,8 +138,7 @@ def test_a_challenge_from_sign_in_to_restore_behind_the_proxy(postgres, redis_se
         assert reply.status_code == 201, reply.text
         assert datetime.fromisoformat(reply.json()["receipt"]["received_at"]) >= last_part_at
         site.wait_until(key := reply.json()["id"])
-        too_large = site.http.post("/accounts/profile/", content=bytes(5_000_000))
-        assert too_large.status_code == 413
+        assert {site.http.post("/accounts/profile/", content=bytes(5_000_000)).status_code for _ in range(10)} == {413}
 
         invitation = {"email": "new@example.org"}
         site.http.post("/api/v1/challenges/trial/team/invitations/", data=invitation, headers=site.as_team(1))

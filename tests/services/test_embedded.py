@@ -31,7 +31,7 @@ def test_a_first_start_makes_a_private_key_and_says_what_to_do_next(site):
         (site.folder / "data" / name).stat().st_mode & 0o77 for name in ("", "secret-key", "riskboard.sqlite3")
     ] == [0, 0, 0]
     assert "Nothing is here" in site.http.get("/absent/").text  # and not Django's debug page
-    assert "Cannot listen" in site.run("riskboard", "serve", check=False).stderr
+    assert "Cannot listen" in site.run("riskboard", "serve", "--data-dir", "other", check=False).stderr
 
 
 def test_twenty_uploads_at_once(site):
