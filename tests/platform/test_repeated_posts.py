@@ -104,7 +104,10 @@ def test_no_form_does_anything_the_second_time(cast):
 
     reached = {resolve(action.partition("?")[0]).route for action in worked}
     posted_to = "new|remove|start|retry|close|release|publish|delete|approve|decline|disqualify|reinstate|set-aside"
-    posted_to += "|dates|details|protocol|truth|organisers|join|team|submit|share|withdraw|tokens|leave|revoke|signup|login|email"
+    posted_to += (
+        "|dates|details|protocol|truth|organisers|join|team|submit|share|withdraw|tokens|revoke|signup|login|email"
+    )
+    posted_to += "|leave"
     wanted = {route for route in routes() if re.search(f"/({posted_to})/$", route) and not route.startswith("api/")}
     assert wanted - reached == set() and len(reached) > len(wanted) > 30
 
