@@ -51,9 +51,8 @@ class Site:
         self.url = f"http://127.0.0.1:{self.port}"
         settings = {"DATA_DIR": self.folder / "data", "PORT": self.port, "URL": self.url} | settings
         self.environment = os.environ | {f"RISKBOARD_{name}": str(value) for name, value in settings.items()}
-        self.http = httpx.Client(
-            base_url=self.url, timeout=120, trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)
-        )
+        # A connection for each request: among threads, httpx's pool can close an idle one that it has just handed out.
+        self.http = httpx.Client(base_url=self.url, timeout=120, trust_env=False, headers={"Connection": "close"})
 
     def __enter__(self):
         return self
