@@ -112,9 +112,8 @@ def submit(
                 log_change(round.challenge, user, f"Uploaded for {owner} in the {round}: SHA-256 {submission.sha256}.")
                 tell_team(submission, f"The organisers have uploaded your algorithm’s predictions to the {round}.")
     finally:
-        with suppress(
-            DatabaseError, InterfaceError
-        ):  # it lapses by itself, and must not hide that the upload was saved
+        # An arrival lapses by itself, so failing to delete it must not hide that the upload was saved.
+        with suppress(DatabaseError, InterfaceError):
             arrival.delete()
     log.info("Accepted submission %s", submission.key)
     return submission
