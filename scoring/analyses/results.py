@@ -11,6 +11,7 @@ from scoring.alignment import Incompatible
 from scoring.analyses.comparisons import Subgroup, between_groups, compare_pairs, compare_with_baseline, put_best_first
 from scoring.analyses.entries import Entry, ensemble_members, make_ensemble, named
 from scoring.analyses.records import AnalysisResult, EntryResult, GroupResult
+from scoring.estimators.threads import one_blas_thread
 from scoring.kinds.analysis import Analysis
 from scoring.kinds.base import AnyKind
 from scoring.predictions import Predictions
@@ -24,6 +25,7 @@ FAILED = "Scoring it failed, through a fault in Riskboard."
 log = logging.getLogger(__name__)
 
 
+@one_blas_thread
 def run_analysis(
     analysis: Analysis, primary: AnyKind, truth: Truth, entries: Sequence[Entry], post_hoc: bool = False
 ) -> AnalysisResult:

@@ -13,8 +13,9 @@ import numpy as np
 from scoring.arrays import Booleans, Integers
 from scoring.estimators.lifetable import LifeTable, incidence_from, inverse_censoring, pseudo_values
 from scoring.estimators.outcomes import CENSORED, EVENT_FREE, Outcomes
-from scoring.estimators.sample import BLOCK, Counts
+from scoring.estimators.sample import Counts
 from scoring.estimators.sums import ZERO, SubjectValues
+from scoring.estimators.vectors import BLOCK
 
 
 @dataclass(frozen=True)

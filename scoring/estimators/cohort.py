@@ -8,10 +8,10 @@ import numpy as np
 
 from scoring.arrays import Booleans, Floats
 from scoring.estimators.censoring import Censoring, NoCensoring, Weights
-from scoring.estimators.compiled import in_parallel
 from scoring.estimators.ordering import Ordering
 from scoring.estimators.sample import Counts, Resamples, Sample, Values
-from scoring.estimators.sums import weigh
+from scoring.estimators.sums import Classes, weigh
+from scoring.estimators.threads import in_parallel
 
 KEPT_BYTES = 300_000_000  # larger weights are computed again for each entry
 
@@ -38,6 +38,7 @@ class Cohort:
         self.is_control = is_control
         self.censoring = censoring or NoCensoring(is_case)
         self.case_class = is_case.astype(np.int64)
+        self._by_class = Classes.of(self.case_class, 2, among=is_case | is_control)
         self._kept: dict[int, tuple[Weights, Floats]] = {}
 
     def __len__(self) -> int:
@@ -65,7 +66,7 @@ class Cohort:
             weights, by_class = self._kept[number]
         else:
             weights = self.censoring.weights(counts)
-            by_class = weigh(counts, weights.ipc, np.ones(len(self)), self.case_class, 2)
+            by_class = weigh(counts, weights.ipc, self._by_class)
             if len(self.sample.blocks) * weights.size <= KEPT_BYTES:
                 self._kept[number] = weights, by_class
         return Block(counts, total, weights, controls=by_class[0], cases=by_class[1])

@@ -1,15 +1,19 @@
 """Censoring weights from a Cox model: fitted once, then moved by one Newton step in each resample."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from scoring.arrays import Floats
+from scoring.arrays import Floats, Integers
 from scoring.estimators.censoring import Weights
 from scoring.estimators.cox import fit_cox
 from scoring.estimators.outcomes import CENSORED, EVENT_FREE, Outcomes
 from scoring.estimators.sample import Counts, Sample
-from scoring.estimators.sums import ZERO, SubjectValues, dot, tally, weigh
+from scoring.estimators.sums import ZERO, Classes, SubjectValues, tally, weigh
+from scoring.estimators.vectors import BLOCK
 from scoring.refusal import Refusal
 
 SERIES_ERROR = 1e-9
@@ -18,77 +22,90 @@ LEAST_CHANCE = 1e-6
 
 
 class CoxCensoring:
-    """G(t | Z) = exp(−Λ(t−) exp(βZ)), with Breslow's Λ.
+    """G(t | Z) = exp(−Λ(t−) θ), with θ = exp(βZ) and Breslow's Λ.
 
-    Follow-up is cut at the horizon: how subjects leave after it says nothing about G before it.
+    Follow-up is cut at the horizon: how subjects leave after it says nothing about G before it. Subjects with one
+    covariate pattern share their θ, and those who also leave at one step share their weight.
     """
 
     conditional = True
 
     def __init__(self, sample: Sample, outcomes: Outcomes, design: Floats) -> None:
         self.common = np.zeros(len(outcomes), bool)
-        self._outcomes = outcomes
-        self._z = (design - design.mean(axis=0)) / design.std(axis=0)
-        self._censored = outcomes.status == CENSORED
-        times = np.unique(outcomes.time[self._censored])
+        censored = outcomes.status == CENSORED
+        times = np.unique(outcomes.time[censored])
         # How many censoring times a subject was at risk for. At a tie, events have already left.
-        self._step = np.searchsorted(times, outcomes.time) + self._censored
-        self._step[outcomes.status == EVENT_FREE] = len(times)
-        self._steps = len(times) + 1
-        self._ones = SubjectValues.ones(len(outcomes))
-        model = fit_cox(self._step + 1.0, self._censored, self._z, sample.weight)
-        self._beta, self._variance = model.coefficients, model.variance
+        self._step = step = np.searchsorted(times, outcomes.time) + censored
+        step[outcomes.status == EVENT_FREE] = len(times)
+        self._pattern, with_pattern = _distinct_rows(design)
+        self._z = (design[with_pattern] - design.mean(axis=0)) / design.std(axis=0)
+        self._by_step, self._censored_by_step = (Classes.of(step, len(times) + 1, among) for among in (None, censored))
+        self._by_pattern, self._censored_by_pattern = (
+            Classes.of(self._pattern, len(self._z), among) for among in (None, censored)
+        )
+        stayed = np.flatnonzero(~censored)
+        weight_class, firsts = _distinct_rows(np.column_stack([step, self._pattern])[stayed])
+        self._with_weight, self._weight_row = stayed[firsts], np.full(len(outcomes), ZERO)
+        self._weight_row[stayed] = weight_class
+        self._case_row = np.where(outcomes.is_case, self._weight_row, ZERO)
+
+        # Those who share a weight are one row to the fit. The censored stay apart, since Efron's method counts them.
+        rows = np.append(self._with_weight, np.flatnonzero(censored))
+        sizes = np.append(np.bincount(weight_class, sample.weight_or_one[stayed]), sample.weight_or_one[censored])
+        model = fit_cox(step[rows] + 1.0, censored[rows], self._z[self._pattern[rows]], sizes)
+        self._beta, self._variance = model.coefficients[:, None], model.variance
         with np.errstate(all="ignore"):
-            self._relative = np.exp(self._z @ self._beta)
-            least = np.exp(-self._hazard(sample.once, self._ones, self._relative).max() * self._relative.max())
-            self._score_at_fit = self._score(sample.once)
+            self._fitted = np.exp(self._z @ self._beta).repeat(BLOCK, axis=1)
+            counts = sample.block(0).counts
+            least = np.exp(-self._hazard(counts, self._fitted)[-1, 0] * self._fitted[:, 0].max())
+            self._score_at_fit = self._score(counts)[:, :1]
         if not least >= LEAST_CHANCE:
             raise Refusal(
                 "By the censoring model, some subjects have next to no chance of being followed to the horizon, so "
                 "no weight can stand in for them. Drop the covariate that decides this, such as the date of entry."
             )
 
-    def _hazard(self, counts: Counts, table: SubjectValues, factor: Floats) -> Floats:
-        """Λ at each step, where a subject's exp(βZ) is the table's value times the factor."""
-        at_risk = np.cumsum(weigh(counts, table, factor, self._step, self._steps)[::-1], axis=0)[::-1]
-        censorings = tally(counts, self._step * self._censored, self._steps)
-        censorings[0] = 0  # all who were not censored
+    def _hazard(self, counts: Counts, theta: Floats) -> Floats:
+        """Λ at each step, given each pattern's θ."""
+        at_risk = np.cumsum(weigh(counts, SubjectValues(self._pattern, theta), self._by_step)[::-1], axis=0)[::-1]
+        censorings = tally(counts, self._censored_by_step)
         return np.cumsum(np.where(censorings > 0, censorings / at_risk, 0.0), axis=0)
 
     def _score(self, counts: Counts) -> Floats:
         """The partial likelihood's gradient at the fitted β: Σ count x Z x martingale residual."""
-        hazard = self._hazard(counts, self._ones, self._relative)
-
-        def along(z: Floats) -> Floats:
-            expected = hazard * weigh(counts, self._ones, z * self._relative, self._step, self._steps)
-            return np.asarray(dot(counts, z * self._censored) - expected.sum(axis=0))
-
-        return np.array([along(z) for z in self._z.T])
+        expected = weigh(counts, SubjectValues(self._step, self._hazard(counts, self._fitted)), self._by_pattern)
+        expected *= self._fitted
+        return np.asarray(self._z.T @ tally(counts, self._censored_by_pattern) - self._z.T @ expected)
 
     def weights(self, counts: Counts) -> Weights:
-        subjects, is_case = np.arange(len(self._z)), self._outcomes.is_case
-        relative = self._z @ (self._beta[:, None] + self._variance @ (self._score(counts) - self._score_at_fit))
-        np.exp(relative, out=relative)  # in place, here and below: each array is subjects x resamples
-        hazard = self._hazard(counts, SubjectValues(subjects, relative), np.ones(len(subjects)))
-        inverse = hazard.take(self._step, axis=0)
-        inverse *= relative
-        reach = float(inverse.max())
+        theta = self._z @ (self._beta + self._variance @ (self._score(counts) - self._score_at_fit))
+        np.exp(theta, out=theta)  # in place, here and below: there may be as many patterns as subjects
+        hazard = self._hazard(counts, theta)
+        inverse = hazard.take(self._step[self._with_weight], axis=0)
+        inverse *= theta.take(self._pattern[self._with_weight], axis=0)
         np.exp(inverse, out=inverse)
 
         def pair_weights() -> Iterator[tuple[SubjectValues, SubjectValues]]:
-            """exp(Λ_i θ_j) as its power series, whose terms are all positive. Each lasts until the next."""
-            longest = np.maximum(hazard[-1], 1e-300)
-            of_case, of_other, term = np.ones_like(hazard), np.ones_like(relative), 1.0
+            """exp(Λᵢθⱼ) = exp(Λᵢθ₀) Σ Λᵢᵏ (θⱼ − θ₀)ᵏ / k!, about the middle θ₀. Each term lasts until the next."""
+            lowest, highest, longest = theta.min(axis=0), theta.max(axis=0), np.maximum(hazard[-1], 1e-300)
+            middle, reach = (lowest + highest) / 2, float((longest * (highest - lowest)).max() / 2)
+            distance = (theta - middle) * longest
+            of_case, of_other, error = np.exp(hazard * middle), np.ones_like(theta), np.exp(reach)
             for power in range(1, MOST_TERMS):
-                yield SubjectValues(self._step, of_case), SubjectValues(subjects, of_other)
-                term *= reach / power
-                if term < SERIES_ERROR:
+                yield SubjectValues(self._step, of_case), SubjectValues(self._pattern, of_other)
+                error *= reach / power
+                if error < SERIES_ERROR:
                     return
-                of_case *= hazard / longest
-                of_other *= relative
-                of_other *= longest / power
+                of_case *= hazard / (longest * power)
+                of_other *= distance
 
         # With G held fixed, the jackknife pseudo-value of Σwy/n is wy.
-        pseudo = SubjectValues(np.where(is_case, subjects, ZERO), inverse)
-        ipc = SubjectValues(np.where(self._censored, ZERO, subjects), inverse)
-        return Weights(ipc, lambda _: pseudo, pair_weights, size=2 * inverse.nbytes + hazard.nbytes)
+        ipc, pseudo = SubjectValues(self._weight_row, inverse), SubjectValues(self._case_row, inverse)
+        return Weights(ipc, lambda _: pseudo, pair_weights, size=theta.nbytes + inverse.nbytes + hazard.nbytes)
+
+
+def _distinct_rows(table: NDArray[Any]) -> tuple[Integers, Integers]:
+    """Each row's number among the distinct rows, and the first row with each number."""
+    groups = pd.DataFrame(table).groupby(list(range(table.shape[1])), sort=False).ngroup()
+    number = np.asarray(groups, np.int64)
+    return number, np.flatnonzero(np.diff(np.maximum.accumulate(number), prepend=-1)).astype(np.int64)

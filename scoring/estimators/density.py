@@ -6,11 +6,13 @@ For the cases, f(x) = Σ c w y φ((x − r)/h) / (h Σ c w y), with each r also 
 import numpy as np
 
 from scoring.arrays import Floats
+from scoring.estimators.banded import Banded
 from scoring.estimators.ordering import Ordering
 
 POINTS = 121
 UNBOUNDED = (-np.inf, np.inf)
 NARROWEST = 1e-300  # a narrower kernel would be infinitely high
+REACH = 10  # bandwidths; there the kernel has fallen to 2e-22 of its height
 
 
 class Density:
@@ -31,13 +33,15 @@ class Density:
         self.grid = np.linspace(max(low - margin, scale[0]), min(high + margin, scale[1]), POINTS)
         self.edges = np.arange(-10, (high - low) / self._bandwidth + 10) * self._bandwidth + low
 
-    def kernel(self, nodes: Floats) -> Floats:
-        """Rows x nodes."""
+    def kernel(self, nodes: Floats) -> Banded:
+        """Points x nodes."""
         images = [nodes, *(2 * end - nodes for end in self._scale if np.isfinite(end))]
-        # The cap avoids overflow, and subnormal numbers, which are slow.
-        distances = (np.minimum(np.abs(self.grid[:, None] - image), 30 * self._bandwidth) for image in images)
-        bumps = np.sum([np.exp(-0.5 * (distance / self._bandwidth) ** 2) for distance in distances], axis=0)
-        return np.asarray(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))
+        bumps = np.zeros((POINTS, len(nodes)))
+        for image in images:
+            distance = np.abs(self.grid[:, None] - image)
+            is_near = distance < REACH * self._bandwidth
+            bumps[is_near] += np.exp(-0.5 * (distance[is_near] / self._bandwidth) ** 2)
+        return Banded(bumps / (self._bandwidth * np.sqrt(2 * np.pi)))
 
 
 def _deviation(values: Floats, ordering: Ordering) -> float:

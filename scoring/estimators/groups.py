@@ -10,7 +10,7 @@ from scoring.arrays import Floats
 from scoring.estimators.cohort import Block, Cohort
 from scoring.estimators.lifetable import LifeTable, incidence_from
 from scoring.estimators.ordering import Ordering
-from scoring.estimators.sums import weigh
+from scoring.estimators.sums import Classes, weigh
 from scoring.estimators.survival import SurvivalCohort
 
 
@@ -27,10 +27,10 @@ class RiskGroups:
 
 class ObservedRisks:
     def __init__(self, groups: RiskGroups, ordering: Ordering, cohort: Cohort) -> None:
-        self._groups = len(groups.mean_risk)
+        size = len(groups.mean_risk)
         group = np.empty(len(cohort), np.int64)
-        group[ordering.order] = np.repeat(np.arange(self._groups), np.diff(groups.bounds))
-        self._group_and_class = 2 * group + cohort.case_class
+        group[ordering.order] = np.repeat(np.arange(size), np.diff(groups.bounds))
+        self._by_group_and_class = Classes.of(2 * group + cohort.case_class, 2 * size)
         self._table = None
         # Aalen–Johansen within a group would ignore any censoring covariates.
         if isinstance(cohort, SurvivalCohort) and not cohort.censoring.conditional:
@@ -38,8 +38,7 @@ class ObservedRisks:
 
     def __call__(self, block: Block) -> Floats:
         if self._table is None:
-            ones = np.ones(len(self._group_and_class))
-            sums = weigh(block.counts, block.weights.ipc, ones, self._group_and_class, 2 * self._groups)
+            sums = weigh(block.counts, block.weights.ipc, self._by_group_and_class)
             return sums[1::2] / (sums[::2] + sums[1::2])
         firsts = self._table.starts[:-1]
         at_risk, incidence = incidence_from(self._table.exits(block.counts), self._table.starts)

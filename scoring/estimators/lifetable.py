@@ -15,7 +15,8 @@ from scoring.arrays import Floats, Integers
 from scoring.estimators.compiled import compiled
 from scoring.estimators.outcomes import CASE, CENSORED, COMPETING, EVENT_FREE, Outcomes
 from scoring.estimators.sample import Counts
-from scoring.estimators.sums import tally
+from scoring.estimators.sums import Classes, tally
+from scoring.estimators.vectors import BLOCK
 
 
 class LifeTable:
@@ -44,13 +45,14 @@ class LifeTable:
             self.slot[ended] = self.slot_at(g, time[ended])
             self.slot[censored] = self.starts[g] + np.searchsorted(runs, time[censored], "right") - 1
         self.cell = 3 * self.slot + np.where(status == EVENT_FREE, CENSORED, status)
+        self._cells = Classes.of(self.cell, 3 * int(self.starts[-1]))
 
     def slot_at(self, group: int, event_times: Floats) -> Integers:
         return int(self.starts[group]) + np.searchsorted(self._runs[group], event_times)
 
     def exits(self, counts: Counts) -> Floats:
         """Slots x (censored, case, competing) x resamples."""
-        return tally(counts, self.cell, 3 * int(self.starts[-1])).reshape(-1, 3, counts.drawn.shape[1])
+        return tally(counts, self._cells).reshape(-1, 3, BLOCK)
 
 
 @compiled

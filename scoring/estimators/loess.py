@@ -15,8 +15,11 @@ from typing import Self
 import numpy as np
 
 from scoring.arrays import Floats
+from scoring.estimators.banded import Banded
 from scoring.estimators.nodes import Nodes
 from scoring.estimators.ordering import Ordering
+from scoring.estimators.threads import in_parallel
+from scoring.estimators.vectors import BLOCK
 
 SPAN = 0.75
 EXTRA_KNOTS = 48  # beside the percentiles, so that the ICI follows the curve into the tails
@@ -43,13 +46,13 @@ class Loess:
         reach = np.maximum(_bandwidths(ordering, knots), 1e-300)[:, None]
         u = (nodes.at - knots[:, None]).clip(-reach, reach) / reach
         near = 1 - np.abs(u) * u * u
-        self._of_subjects = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
-        self._of_pseudo = self._of_subjects[:3]
+        moments = np.array([*accumulate([near * near * near, u, u, u, u], np.multiply)])
+        self._of_subjects, self._of_pseudo = Banded(moments), Banded(moments[:3])
 
     def of_pools(self, subjects: Floats, pseudo: Floats) -> Self:
         """The same smoother, to `fit` to the totals of pools. Each argument is their shares: nodes x pools."""
         pooled = copy(self)
-        pooled._of_subjects, pooled._of_pseudo = self._of_subjects @ subjects, self._of_pseudo @ pseudo
+        pooled._of_subjects, pooled._of_pseudo = Banded(self._of_subjects @ subjects), Banded(self._of_pseudo @ pseudo)
         return pooled
 
     def fit(self, subjects: Floats, pseudo: Floats) -> Floats:
@@ -69,10 +72,13 @@ class Loess:
         That is how far an estimated curve lies from the true one. By the triangle inequality, the ICI is no further
         from the true ICI. The ICI's own resamples will not do: noise adds to a distance, so they lie above it.
         """
-        distance = np.abs(self._at_nodes(fitted[:, 1:] - fitted[:, :1]))
-        subjects, known = self._nodes.subjects, np.isfinite(distance)  # a lone subject may not have been drawn
-        with np.errstate(invalid="ignore"):
+
+        def of_block(first: int) -> Floats:
+            distance = np.abs(self._at_nodes(fitted[:, first : first + BLOCK] - fitted[:, :1]))
+            subjects, known = self._nodes.subjects, np.isfinite(distance)  # a lone subject may not have been drawn
             return np.asarray(subjects @ np.where(known, distance, 0) / (subjects @ known))
+
+        return np.concatenate(in_parallel(of_block, range(0, fitted.shape[1], BLOCK)))[1:]
 
     def _at_nodes(self, fitted: Floats) -> Floats:
         return np.asarray(fitted[self._left] * (1 - self._along) + fitted[self._right] * self._along)

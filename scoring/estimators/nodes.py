@@ -69,29 +69,24 @@ class NodeMasses:
     """Carries a resample's subjects to the nodes."""
 
     def __init__(self, nodes: Nodes, ordering: Ordering, cohort: Cohort) -> None:
-        bins = len(nodes.bin_starts)
-
         def sharing(among: Booleans) -> NodeShares:
             places = np.flatnonzero(among[ordering.order])
-            own = nodes.sorted_shares.take(places, axis=0)
-            return NodeShares(ordering.order[places], places, nodes.sorted_bin[places], own, bins)
+            bounds = np.append(np.searchsorted(places, nodes.bin_starts), len(places))
+            return NodeShares(ordering.order[places], places, nodes.sorted_shares.take(places, axis=0), bounds)
 
         # Most subjects are common, and one pass over them serves every table.
-        self._common, self._others = sharing(cohort.censoring.common), sharing(~cohort.censoring.common)
-        by_class = self._others.target + bins * cohort.case_class[self._others.subjects]
-        self._others_by_class = self._others._replace(target=by_class, classes=2 * bins)
-        self._ones = SubjectValues.ones(len(cohort))
+        common = cohort.censoring.common
+        self._common, self._others = sharing(common), sharing(~common)
+        self._cases, self._other_controls = sharing(cohort.is_case), sharing(cohort.is_control & ~common)
 
     def __call__(self, arranged: Counts, ipc: SubjectValues) -> Masses:
-        common = spread(arranged, self._ones, self._common)
-        controls, cases = np.split(spread(arranged, ipc.take(self._others.subjects), self._others_by_class), 2)
-        subjects = common + spread(arranged, self._ones, self._others)
-        return Masses(controls + common * ipc.shared_by(self._common.subjects), cases, subjects, common)
+        common = spread(arranged, self._common)
+        controls = spread(arranged, self._other_controls, ipc) + common * ipc.shared_by(self._common.subjects)
+        return Masses(controls, spread(arranged, self._cases, ipc), common + spread(arranged, self._others), common)
 
     def total(self, arranged: Counts, table: SubjectValues, masses: Masses) -> Floats:
         """Nodes x resamples: Σ count x the table's value."""
-        others = spread(arranged, table.take(self._others.subjects), self._others)
-        return others + masses.common * table.shared_by(self._common.subjects)
+        return spread(arranged, self._others, table) + masses.common * table.shared_by(self._common.subjects)
 
 
 def _shares(x: Floats, low: Floats, middle: Floats, high: Floats) -> Floats:

@@ -18,7 +18,7 @@ from scoring.estimators.nodes import Nodes
 from scoring.estimators.ordering import Ordering
 from scoring.estimators.recalibration import CLIP
 from scoring.estimators.sample import Clusters, Counts
-from scoring.estimators.sums import SubjectValues, tally, weigh
+from scoring.estimators.sums import Classes, SubjectValues, tally, weigh
 
 FEWEST_PEOPLE = 10
 FEWEST_OF_RARER_CLASS = 5  # expected in a pool
@@ -67,7 +67,6 @@ class Totals(NamedTuple):
     controls: Floats  # weights
     cases: Floats
     common: Floats  # counts of those who share one weight
-    other_counts: Counts  # the others, one by one
 
 
 class Pools:
@@ -84,26 +83,20 @@ class Pools:
 
         # Most subjects share one censoring weight, so counting them is enough. The rest are weighed one by one.
         common = cohort.censoring.common
-        self._common, self._others = np.flatnonzero(common), np.flatnonzero(~common)
         pool = np.empty(len(cohort), np.int64)
         pool[ordering.order] = np.repeat(np.arange(self.count), sizes)
-        self._pool_and_common = 2 * pool + common
-        self._others_pool = pool[self._others]
-        self._others_pool_and_class = 2 * self._others_pool + cohort.case_class[self._others]
-        self._ones = np.ones(len(self._others))
+        self._common, self._others = (Classes.of(pool, self.count, among) for among in (common, ~common))
+        self._others_by_class = Classes.of(2 * pool + cohort.case_class, 2 * self.count, ~common)
 
     def totals(self, block: Block) -> Totals:
-        counts, ipc = block.counts.take(self._others), block.weights.ipc
-        drawn = tally(block.counts, self._pool_and_common, 2 * self.count)
-        common = drawn[1::2]
-        by_class = weigh(counts, ipc.take(self._others), self._ones, self._others_pool_and_class, 2 * self.count)
-        controls = by_class[::2] + common * ipc.shared_by(self._common)
-        return Totals(drawn[::2] + common, controls, by_class[1::2], common, counts)
+        counts, ipc = block.counts, block.weights.ipc
+        common, by_class = tally(counts, self._common), weigh(counts, ipc, self._others_by_class)
+        controls = by_class[::2] + common * ipc.shared_by(self._common.subjects)
+        return Totals(tally(counts, self._others) + common, controls, by_class[1::2], common)
 
-    def total_of(self, table: SubjectValues, totals: Totals) -> Floats:
+    def total_of(self, counts: Counts, table: SubjectValues, totals: Totals) -> Floats:
         """Pools x resamples: Σ count x the table's value."""
-        others = weigh(totals.other_counts, table.take(self._others), self._ones, self._others_pool, self.count)
-        return others + totals.common * table.shared_by(self._common)
+        return weigh(counts, table, self._others) + totals.common * table.shared_by(self._common.subjects)
 
 
 class Share(NamedTuple):

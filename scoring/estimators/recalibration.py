@@ -14,7 +14,7 @@ import numpy as np
 
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.estimators.cohort import Block, Cohort
-from scoring.estimators.compiled import compiled
+from scoring.estimators.compiled import compiled, compiled_helper, compiled_in_any_order
 from scoring.estimators.ordering import Ordering
 from scoring.estimators.sample import Counts
 
@@ -37,11 +37,11 @@ class Recalibration:
         clusters = cohort.sample.clusters
         self._extremes = EXTREMES * (int(np.bincount(clusters.of_row).max()) if clusters else 1)
         self._cases, self._controls = order[cohort.is_case[order]], order[cohort.is_control[order]]
-        weight = (cohort.weight * cohort.sample.once.weight)[:, None]
+        weight = (cohort.weight * cohort.sample.weight_or_one)[:, None]
         cases = weight * cohort.is_case[:, None]
         controls = weight - cases
         odds = float(np.log(cases.sum() / controls.sum()))
-        overlap = self._overlap(cohort.sample.once)
+        overlap = self._overlap(cohort.sample.block(0).counts)[:1]
         self._line = _fit(self._x, controls, cases, odds, 0.0, True, overlap)[:, 0]
         start = odds - float(self._x.mean())
         self._offset = _fit(self._x, controls, cases, start, 1.0, False, np.ones(1, bool))[:, 0]
@@ -77,23 +77,14 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
     fits = np.full((2, len(exists)), np.nan)
     centre = x.mean()
     reach = np.abs(x - centre).max()
-    at_start = np.exp(-(a0 + b0 * x))  # until the slope moves, the odds against are a multiple of these
+    u = x - centre
     for lane in range(len(exists)):
         if not exists[lane] or np.isnan(a0):
             continue
         own_controls, own_cases = controls[:, lane].copy(), cases[:, lane].copy()
         a, b, da, db = a0 + b0 * centre, b0, 0.0, 0.0
         for _ in range(500):
-            g0 = g1 = h0 = h1 = h2 = 0.0
-            multiple = np.exp(a0 + b0 * centre - (a + da))
-            for k in range(len(x)):
-                u, weight = x[k] - centre, own_controls[k] + own_cases[k]
-                if weight != 0:
-                    against = at_start[k] * multiple if b + db == b0 else np.exp(-(a + da + (b + db) * u))
-                    p = 1 / (1 + against)
-                    residual, information = own_cases[k] - weight * p, weight * p * (1 - p)
-                    g0, g1 = g0 + residual, g1 + residual * u
-                    h0, h1, h2 = h0 + information, h1 + information * u, h2 + information * u * u
+            g0, g1, h0, h1, h2 = _derivatives(u, own_controls, own_cases, a + da, b + db)
             if abs(da) + abs(db) * reach > 1 and g0 * da + g1 * db < 0:
                 da, db = da / 2, db / 2
                 continue
@@ -104,3 +95,30 @@ def _fit(x: Floats, controls: Floats, cases: Floats, a0: float, b0: float, free:
                 fits[0, lane], fits[1, lane] = a + da - (b + db) * centre, b + db
                 break
     return fits
+
+
+@compiled_in_any_order
+def _derivatives(x: Floats, controls: Floats, cases: Floats, a: float, b: float) -> tuple[float, ...]:
+    """The two terms of g, and the three of H."""
+    g0 = g1 = h0 = h1 = h2 = 0.0
+    for k in range(len(x)):
+        p, weight = _logistic(a + b * x[k]), controls[k] + cases[k]
+        residual, information = cases[k] - weight * p, weight * p * (1 - p)
+        g0, g1 = g0 + residual, g1 + residual * x[k]
+        h0, h1, h2 = h0 + information, h1 + information * x[k], h2 + information * x[k] * x[k]
+    return g0, g1, h0, h1, h2
+
+
+@compiled_helper
+def _logistic(x: float) -> float:
+    """1/(1 + exp(−x)) to 13 digits. A loop that calls the library's exp takes one term at a time, five times as long.
+
+    exp(−x) is the 256th power of exp(−x/256), which a few terms of its series give.
+    """
+    small = min(max(-x, -40.0), 40.0) / 256
+    odds = 1.0
+    for power in range(10, 0, -1):
+        odds = 1 + odds * small * (1 / power)
+    for _ in range(8):
+        odds *= odds
+    return 1 / (1 + odds)

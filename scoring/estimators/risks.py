@@ -65,7 +65,7 @@ class PooledRiskCurves:
 
     def __call__(self, block: Block) -> Values:
         totals, shares = self._pools.totals(block), self._shares
-        pseudo = self._pools.total_of(block.weights.pseudo(block.counts), totals)
+        pseudo = self._pools.total_of(block.counts, block.weights.pseudo(block.counts), totals)
         in_groups = np.add.reduceat(shares.subjects.by_piece(totals.subjects), self._group_starts)
         of_controls, of_cases = self._treated
         return self._marker(block, totals) | {

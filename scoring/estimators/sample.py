@@ -1,5 +1,6 @@
 """The subjects, and their bootstrap resamples as counts. This is the one place that knows the study design."""
 
+import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -8,12 +9,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from scoring.arrays import Booleans, Floats, Integers
-from scoring.estimators.compiled import compiled, in_parallel
+from scoring.estimators.compiled import compiled
+from scoring.estimators.threads import in_parallel
+from scoring.estimators.vectors import BLOCK, empty_table, load, store, zeros
 
 Drawn = NDArray[np.uint8]  # subjects x resamples
 Values = dict[str, Floats]  # by the key of a metric or a curve
 
-BLOCK = 64  # resamples worked at once: a subject's counts fill one cache line
 KEPT_BYTES = 800_000_000  # blocks beyond this are drawn again when needed
 
 
@@ -24,7 +26,7 @@ class Counts(NamedTuple):
     weight: NDArray[Any]  # of sampling. Without any they are whole ones, so that plain counting stays in integers
 
     def take(self, subjects: Integers) -> "Counts":
-        return Counts(self.drawn.take(subjects, axis=0), self.weight.take(subjects))
+        return Counts(_rows(self.drawn, subjects), self.weight.take(subjects))
 
 
 class Clusters(NamedTuple):
@@ -59,10 +61,10 @@ class Sample:
         # The smallest becomes 1, and rounding removes the last trace of their scale.
         self.weight = None if weight is None else (weight / weight.min(initial=np.inf)).round(12)
         self.clusters = clusters
-        weights = np.ones(len(ids), np.int32) if self.weight is None else self.weight
-        self.once = Counts(np.ones((len(ids), 1), np.uint8), weights)
+        self.weight_or_one = np.ones(len(ids), np.int32) if self.weight is None else self.weight
         self.blocks = range(replicates // BLOCK + 1)
         self._kept: dict[int, Resamples] = {}
+        self._drawing = [threading.Lock() for _ in self.blocks]  # so that two estimators do not both draw one
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -73,10 +75,12 @@ class Sample:
         return int(np.count_nonzero(np.bincount(person if among is None else person[among])))
 
     def block(self, number: int) -> Resamples:
-        if number in self._kept:
-            return self._kept[number]
+        with self._drawing[number]:
+            return self._kept.get(number) or self._draw_block(number)
+
+    def _draw_block(self, number: int) -> Resamples:
         drawn = _draw(self.clusters.total if self.clusters else len(self), np.uint64(self.seed), number * BLOCK)
-        counts = Counts(drawn.take(self.clusters.of_row, axis=0) if self.clusters else drawn, self.once.weight)
+        counts = Counts(_rows(drawn, self.clusters.of_row) if self.clusters else drawn, self.weight_or_one)
         resamples = Resamples(number, counts, _totals(counts))
         if (number + 1) * counts.drawn.nbytes <= KEPT_BYTES:
             self._kept[number] = resamples
@@ -90,14 +94,21 @@ class Sample:
 
 
 @compiled
+def _rows(drawn: Drawn, subjects: Integers) -> Drawn:
+    rows = empty_table(len(subjects), drawn)
+    for k in range(len(subjects)):
+        store(rows, k, load(drawn, subjects[k]))
+    return rows
+
+
+@compiled
 def _totals(counts: Counts) -> Floats:
     drawn, weight = counts
-    totals = np.zeros(BLOCK, weight.dtype)
+    total, totals = zeros(weight), np.empty((1, BLOCK))
     for i in range(len(drawn)):
-        s = weight[i]
-        for b in range(BLOCK):
-            totals[b] += drawn[i, b] * s
-    return totals.astype(np.float64)
+        total += load(drawn, i) * weight[i]
+    store(totals, 0, total)
+    return np.asarray(totals[0])
 
 
 @compiled
@@ -111,19 +122,22 @@ def _mix(state: np.uint64) -> np.uint64:
 @compiled
 def _draw(subjects: int, seed: np.uint64, first: int) -> Drawn:
     step = np.uint64(0x9E3779B97F4A7C15)
-    drawn = np.zeros((BLOCK, subjects), np.uint8)
+    drawn, chosen = np.zeros((BLOCK, subjects), np.uint8), np.empty(subjects, np.uint32)
     for b in range(BLOCK):
         if first + b == 0:
             drawn[b] = 1
             continue
-        state = _mix(_mix(seed + step) + np.uint64(first + b))
-        for _ in range(subjects):
+        state, counted = _mix(_mix(seed + step) + np.uint64(first + b)), drawn[b]
+        for k in range(subjects):  # apart from the counting, so that the processor draws several at once
             state += step
             # 40 random bits times up to 2**24 subjects fit in 64 bits.
-            drawn[b, ((_mix(state) >> np.uint64(24)) * np.uint64(subjects)) >> np.uint64(40)] += 1
-    counts = np.empty((subjects, BLOCK), np.uint8)
+            chosen[k] = ((_mix(state) >> np.uint64(24)) * np.uint64(subjects)) >> np.uint64(40)
+        for subject in chosen:
+            counted[subject] += 1
+    counts = empty_table(subjects, drawn)
     for start in range(0, subjects, 256):  # in tiles, to stay in the cache
         for b in range(BLOCK):
-            for i in range(start, min(start + 256, subjects)):
-                counts[i, b] = drawn[b, i]
+            tile, own = counts[start : start + 256, b], drawn[b, start : start + 256]
+            for i in range(len(own)):
+                tile[i] = own[i]
     return counts

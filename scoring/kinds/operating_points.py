@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from scoring.arrays import Floats
 from scoring.estimators.cohort import Cohort
 from scoring.estimators.operating_points import measure_thresholds, measure_top_shares
+from scoring.estimators.ordering import Ordering
 from scoring.estimators.sample import Values
 from scoring.kinds.settings import KindSettings
 from scoring.reports.display import percent
@@ -46,13 +46,13 @@ def operating_metrics(settings: KindSettings) -> Iterator[Metric]:
             )
 
 
-def measure_operating_points(settings: KindSettings, cohort: Cohort, marker: Floats, is_risk: bool) -> Values:
+def measure_operating_points(settings: KindSettings, cohort: Cohort, ordering: Ordering, is_risk: bool) -> Values:
     values: Values = {}
     if is_risk and (thresholds := _thresholds(settings)):
-        for key, rows in measure_thresholds(cohort, marker, thresholds).items():
+        for key, rows in measure_thresholds(cohort, ordering.marker, thresholds).items():
             values |= {key + _at(p): row for p, row in zip(thresholds, rows, strict=True)}
     if shares := _shares(settings):
-        for key, rows in measure_top_shares(cohort, marker, shares).items():
+        for key, rows in measure_top_shares(cohort, ordering, shares).items():
             values |= {key + _in_top(share): row for share, row in zip(shares, rows, strict=True)}
     return values
 

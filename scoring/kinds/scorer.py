@@ -11,6 +11,7 @@ from scoring.arrays import Booleans
 from scoring.estimators.cohort import Cohort
 from scoring.estimators.estimates import Estimates
 from scoring.estimators.sample import Clusters, Sample
+from scoring.estimators.threads import one_blas_thread
 from scoring.kinds.settings import KindSettings
 from scoring.predictions import Predictions
 from scoring.reading.wording import counted
@@ -37,6 +38,7 @@ class FollowUp(NamedTuple):
 class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     """Keep it: what entries have in common is computed once. It raises a Refusal if the truth cannot be evaluated."""
 
+    @one_blas_thread
     def __init__(
         self, settings: AnySettings, metrics: tuple[Metric, ...], truth: AnyTruth, drawn_with: Booleans | None = None
     ) -> None:
@@ -100,6 +102,7 @@ class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
     def follow_up(self) -> FollowUp:
         return FollowUp({}, [], [])
 
+    @one_blas_thread
     def score(self, predictions: AnyPredictions, most_pools: int | None = None) -> Result:
         """`predictions` cover the whole truth, in its order. Without `most_pools` the report cannot be published."""
         found = self.estimate(predictions.take(self.rows), most_pools)

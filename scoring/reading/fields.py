@@ -21,24 +21,30 @@ def split_fields(name: str, text: bytes, separator: str) -> tuple[Cells, Integer
     """All fields, trimmed and unquoted; the index of each row's first field; and each row's line number."""
     codes = np.frombuffer(text, np.uint8)
     marks = np.flatnonzero((codes == ord(separator)) | (codes == FEED))
-    feeds = marks[codes[marks] == FEED]
-    edges = _quote_edges(codes, separator)
-    if len(edges) % 2:
-        raise Refusal(
-            f"{name}: a quotation mark opens on line {np.searchsorted(feeds, edges[-1]) + 1} "
-            "and is never closed. Close it or remove it."
-        )
-    ends = marks[np.searchsorted(edges, marks) % 2 == 0] if len(edges) else marks
-    offsets = np.append(0, ends + 1)
-    row_starts = np.append(0, np.flatnonzero(codes[ends] == FEED)[:-1] + 1)
-    lines = np.searchsorted(feeds, offsets[row_starts]) + 1
+    is_feed = codes[marks] == FEED
+    feeds = np.flatnonzero(is_feed)  # places among the marks
+    ends, row_ends, lines = marks, feeds, np.arange(1, len(feeds) + 1)
+    if has_quotes := b'"' in text:
+        edges = _quote_edges(codes, separator)
+        if len(edges) % 2:
+            raise Refusal(
+                f"{name}: a quotation mark opens on line {np.searchsorted(marks[feeds], edges[-1]) + 1} "
+                "and is never closed. Close it or remove it."
+            )
+        is_outside = np.searchsorted(edges, marks) % 2 == 0
+        ends, row_ends = marks[is_outside], np.flatnonzero(is_feed[is_outside])
+        lines = np.append(1, lines[is_outside[feeds]][:-1] + 1)
+    offsets = np.zeros(len(ends) + 1, np.int32)
+    np.add(ends, 1, out=offsets[1:], casting="unsafe")  # a file's size limit keeps them in range
 
     # Each field keeps the mark that ends it, turned into a space, which trimming then removes.
     spaced = codes.copy()
     spaced[ends] = SPACE
-    fields = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets.astype("i4")), pa.py_buffer(spaced))
+    fields = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), pa.py_buffer(spaced))
     fields = pc.utf8_trim_whitespace(fields)
-    return rewritten(fields, flags(pc.starts_with(fields, '"')), _unquoted), row_starts, lines
+    if has_quotes:
+        fields = rewritten(fields, flags(pc.starts_with(fields, '"')), _unquoted)
+    return fields, np.append(0, row_ends[:-1] + 1), lines
 
 
 def _unquoted(fields: Cells) -> Cells:

@@ -38,7 +38,8 @@ class SubjectIndex:
 
     def find_names(self, cells: Cells) -> tuple[Integers, Booleans]:
         """Each cell's place among the names or -1, and whether it took undoing a spreadsheet's changes."""
-        found = positions(cells, self._names)
+        follows_template = cells.equals(self._names)
+        found = np.arange(len(cells)) if follows_template else positions(cells, self._names)
         inexact = found < 0
         if inexact.any():
             forms, owners = self._short_forms

@@ -4,7 +4,8 @@ import pytest
 from scoring.api import detection_round
 from scoring.estimators import cohort as cohort_module
 from scoring.estimators import sample
-from scoring.estimators.sample import BLOCK, Sample
+from scoring.estimators.sample import Sample
+from scoring.estimators.vectors import BLOCK
 from scoring.kinds.risk.predictions import RiskPredictions
 from scoring.reading.input_file import InputFile
 from scoring.reports.report import summarise

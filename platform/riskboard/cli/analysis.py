@@ -22,6 +22,8 @@ def analyse(
     task: Annotated[str, Option(help="Its short name, if the challenge has several. The default is the first.")] = "",
 ) -> None:
     """Run a challenge's primary and secondary analyses, and write the report."""
+    from concurrent.futures import ThreadPoolExecutor
+
     from rich.progress import track
 
     from leaderboard.documents.analyses import analyses_document
@@ -31,6 +33,7 @@ def analyse(
     from scoring.analyses.plan import read_plan
     from scoring.analyses.results import run_analysis
     from scoring.analyses.tidy import curve_rows, tidy_rows
+    from scoring.estimators.threads import thread_count
     from scoring.kinds.analysis import PRIMARY
     from scoring.reading.input_file import InputFile
     from scoring.reading.subject_index import SubjectIndex
@@ -50,10 +53,10 @@ def analyse(
     if baseline:
         kind = kind.with_settings(baseline=next(each.name for each in entries if each.is_reference))
     out.mkdir(parents=True, exist_ok=True)
-    results = [
-        run_analysis(analysis, kind, outcomes, entries)
-        for analysis in track([plan.kind.analysis(PRIMARY), *plan.analyses], "Analysing")
-    ]
+    analyses = [plan.kind.analysis(PRIMARY), *plan.analyses]
+    with ThreadPoolExecutor(min(thread_count(), 2)) as pool:  # one alone leaves cores idle between its passes
+        running = pool.map(lambda analysis: run_analysis(analysis, kind, outcomes, entries), analyses)
+        results = list(track(running, "Analysing", total=len(analyses)))
     title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
     report = analyses_document(title, note, kind, diagnostics, results, entry_names(files))
     (out / "report.html").write_text(report, encoding="utf-8")

@@ -44,6 +44,8 @@ def main(version: Annotated[bool, typer.Option("--version", callback=_print_vers
     atexit.register(gc.freeze)
     # Arrow's own allocator keeps what a large file needed. Child processes inherit the choice.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # Scoring runs its own threads. BLAS's would only spin, from the moment that it is loaded.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 for command in (uploads.check, analysis.analyse, analysis.verify):

@@ -24,8 +24,8 @@ SOURCES = {
     ),
 }
 LIBRARIES = (
-    *("charset-normalizer", "defusedcsv", "jinja2", "numba", "numpy", "pandas", "plotly", "pyarrow", "pydantic"),
-    *("pypdf", "rich", "scipy", "threadpoolctl", "typer"),
+    *("charset-normalizer", "defusedcsv", "jinja2", "llvmlite", "numba", "numpy", "pandas", "plotly", "pyarrow"),
+    *("pydantic", "pypdf", "rich", "scipy", "threadpoolctl", "typer"),
 )
 
 

@@ -32,5 +32,5 @@ class BinaryScorer(Scorer[BinarySettings, YesOrNoTruth, Scores]):
 
         ordering = self.cohort.ordering(predictions.score)
         estimates = measure_risk(self.cohort, ordering, self.setting["max_threshold"], most_pools, metrics, RECALLS)
-        estimates.values |= measure_operating_points(self.settings, self.cohort, predictions.score, is_risk=True)
+        estimates.values |= measure_operating_points(self.settings, self.cohort, ordering, is_risk=True)
         return estimates

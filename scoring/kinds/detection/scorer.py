@@ -66,6 +66,6 @@ class DetectionScorer(Scorer[DetectionSettings, YesOrNoTruth, Scores]):
 
         ordering = self.cohort.ordering(predictions.score)
         estimates = measure_discrimination(self.cohort, ordering, (0, 100), most_pools, metrics, recalls)
-        estimates.values |= measure_operating_points(self.settings, self.cohort, predictions.score, is_risk=False)
+        estimates.values |= measure_operating_points(self.settings, self.cohort, ordering, is_risk=False)
         estimates.conditions = {key: Conditions(sensitivity=sensitivity) for key in ("specificity", "score")}
         return estimates

@@ -14,7 +14,7 @@ CURVE_POINTS = 61
 def censoring_facts(cohort: SurvivalCohort, horizon: float) -> dict[str, str]:
     outcomes, weight = cohort.outcomes, cohort.weight
     years = outcomes.time * horizon / outcomes.horizon
-    both = weight * cohort.sample.once.weight
+    both = weight * cohort.sample.weight_or_one
     median = cohort.ordering(years).quantiles(np.array([1]), 2)[0]
     uncensored = 1 / weight[outcomes.status == EVENT_FREE]
     return {
@@ -44,7 +44,7 @@ def numbers_at_risk(settings: SurvivalSettings, truth: SurvivalTruth) -> list[li
 def censoring_curve(cohort: SurvivalCohort, horizon: float) -> list[list[float]]:
     outcomes, fractions = cohort.outcomes, np.linspace(0, 1, CURVE_POINTS)
     table = LifeTable(outcomes, np.zeros(len(outcomes), np.int64), marks=fractions * outcomes.horizon)
-    exits = table.exits(cohort.sample.once)
+    exits = table.exits(cohort.sample.block(0).counts)
     inverse = inverse_censoring(exits, incidence_from(exits, table.starts)[0], table.starts)[:, 0]
     return [
         (fractions * horizon).tolist(),

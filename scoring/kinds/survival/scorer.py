@@ -61,7 +61,7 @@ class SurvivalScorer(Scorer[AnySurvivalSettings, SurvivalTruth, AnyPredictions])
 
     def measure_score(self, ordering: Ordering, most_pools: int | None) -> Estimates:
         estimates = measure_discrimination(self.cohort, ordering, UNBOUNDED, most_pools, self.discrimination(ordering))
-        estimates.values |= measure_operating_points(self.settings, self.cohort, ordering.marker, is_risk=False)
+        estimates.values |= measure_operating_points(self.settings, self.cohort, ordering, is_risk=False)
         return estimates
 
     def cohort_at(self, years: float) -> SurvivalCohort:
