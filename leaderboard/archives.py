@@ -33,6 +33,7 @@ def round_archive(visible: VisibleScores) -> Iterator[bytes]:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in _written_files(visible):
             archive.writestr(name, data)
+            yield buffer.drain()  # so that the download starts at once
         for name, stored in _stored_files(visible):
             try:
                 archive.writestr(name, storage.fetch(stored))
@@ -95,15 +96,18 @@ def manifest_bytes(values: dict[str, Any]) -> bytes:
 def _all_submissions(visible: VisibleScores) -> Iterator[list[Any]]:
     """For a release, `counts` says what counted in it."""
     metrics = exported_metrics(visible)
-    scores = dict(Evaluation.objects.filter(version=visible.version).values_list("submission", "summary__metrics"))
+    scored = Evaluation.objects.filter(version=visible.version, submission__in=_submissions(visible))
+    summaries = dict(scored.values_list("submission", "summary"))
     released = set(visible.release.evaluations.values_list("submission", flat=True)) if visible.release else None
     about = ("submission", "team", "sender", "algorithm", "received_at", "sha256", "track", "counts", "set_aside_for")
     yield [*about, *metric_headings(metrics), "format", "post_hoc", *CONDITIONS, "uploaded_by"]
-    for each, counting in with_counting_status(list(_submissions(visible).select_related("team", "sender"))):
+    for each, counting in with_counting_status(
+        list(_submissions(visible).defer("notes").prefetch_related("team", "sender"))
+    ):
         counts = counting.counts if released is None or each.track != PRIMARY_TRACK.key else each.pk in released
         who = [each.key, each, each.sender and each.sender.email, each.product]
         what = [each.received_at.isoformat(), each.sha256, each.track, counts, "" if counts else each.set_aside_for]
-        values = scores.get(each.pk) or {}
+        values = summaries.get(each.pk, {}).get("metrics", {})
         yield [
             *who,
             *what,

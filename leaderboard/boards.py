@@ -93,7 +93,9 @@ def board_of(visible: VisibleScores, metric: Metric) -> Board:
 
 
 def compute_board(visible: VisibleScores, metric: Metric) -> Board:
-    evaluations = list(visible.entries().defer("curves").select_related("submission__team"))
+    # Sorted here, because the database would sort each entry's resamples along with it.
+    unsorted = visible.entries().order_by().defer("curves").select_related("submission__team")
+    evaluations = sorted(unsorted, key=lambda each: (each.submission.received_at, each.submission_id))
     teams = [each for each in evaluations if each.submission.team_id]
     references = [each for each in evaluations if not each.submission.team_id]
     official = [teams[index] for index, _ in ranks(ranking_metric(visible, None), teams)]

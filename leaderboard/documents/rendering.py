@@ -9,6 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from leaderboard.figures.chart import Chart
+from leaderboard.figures.plotly_js import plotly_js
 from scoring.reading.wording import in_years
 from scoring.reports import display
 from scoring.reports.metrics import Metric
@@ -69,7 +70,6 @@ def document(title: str, body: str) -> str:
         "style": ASSETS / "static" / "site.css",
         "charts": ASSETS / "static" / "charts.js",
         "tables": ASSETS / "static" / "tables.js",
-        "plotly": files("plotly") / "package_data" / "plotly.min.js",
     }
     inlined = {name: Markup(path.read_text(encoding="utf-8")) for name, path in assets.items()}
-    return fragment("page.html", title=title, body=Markup(body), **inlined)
+    return fragment("page.html", title=title, body=Markup(body), plotly=Markup(plotly_js()), **inlined)

@@ -130,7 +130,7 @@ STORAGES: dict[str, dict[str, Any]] = {
         "BACKEND": "riskboard.support.storage.DurableStorage",
         "OPTIONS": {"location": DATA_DIR / "files"},
     },
-    "staticfiles": {"BACKEND": "riskboard.support.storage.StaticStorage"},
+    "staticfiles": {"BACKEND": "riskboard.static_files.StaticStorage"},
 }
 if _bucket := env("S3_BUCKET"):
     from botocore.config import Config

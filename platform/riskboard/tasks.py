@@ -3,6 +3,7 @@
 import threading
 from typing import Any
 
+import pandas as pd
 from celery import shared_task
 from celery.signals import worker_ready
 
@@ -28,7 +29,8 @@ def score() -> None:
 def warm_up(sender: Any, **details: Any) -> None:
     """Loads or compiles the inner loops, so that the first upload does not wait for them."""
     if SCORING in sender.app.amqp.queues.consume_from:
-        risk_round({"time": [1, 2, 6, 7], "event": [1, 2, 0, 0]}, replicates=0).score([0.2, 0.1, 0.3, 0.1])
+        risks = pd.DataFrame({"id": range(4), "risk_2": 0.1, "risk_5": [0.2, 0.1, 0.3, 0.1]})
+        risk_round({"time": [1, 2, 6, 7], "event": [1, 2, 0, 0]}, replicates=0).score(risks)
         wake(SCORING)
 
 

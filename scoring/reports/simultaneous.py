@@ -47,9 +47,9 @@ def _raise_to_largest(largest: Floats, noise: Floats, errors: Floats, spans: Int
     """Compiled, since 500 entries make 125,000 pairs in each resample."""
     for i in range(len(spans)):
         for j in range(spans[i, 0], spans[i, 1]):
-            error = errors[i, j]
+            per_error = 1 / errors[i, j]
             for b in range(len(largest)):
-                largest[b] = max(largest[b], abs(noise[j, b] + sign * noise[i, b]) / error)
+                largest[b] = max(largest[b], abs(noise[j, b] + sign * noise[i, b]) * per_error)
 
 
 def all_pairs(entries: int) -> list[slice]:

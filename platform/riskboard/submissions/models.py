@@ -1,6 +1,7 @@
 import io
 import uuid
-from typing import Self, cast
+from functools import cache
+from typing import Any, Self, cast
 
 import numpy as np
 from django.db import models
@@ -112,6 +113,12 @@ class Evaluations(models.QuerySet["Evaluation"]):
         return self.filter(Q(submission__in=uploads) | released)
 
 
+@cache
+def _record_type(header: bytes) -> np.dtype[Any]:
+    """Of a .npy file. Reading it is most of the time of `np.load`, and a round's entries all have the same."""
+    return np.lib.format.read_array_header_1_0(io.BytesIO(header[np.lib.format.MAGIC_LEN :]))[2]
+
+
 class Evaluation(Job):
     submission = models.ForeignKey(Submission, models.PROTECT, related_name="evaluations")
     version = models.ForeignKey(RoundVersion, models.PROTECT, related_name="evaluations")
@@ -131,8 +138,10 @@ class Evaluation(Job):
         return cast(Report, self.summary | {"curves": self.curves if with_curves else {}})
 
     def draws(self) -> Draws:
-        table = np.load(io.BytesIO(self.resamples), allow_pickle=False)
-        return {name: table[name] for name in table.dtype.names}
+        file = bytes(self.resamples)
+        start = file.index(b"\n", np.lib.format.MAGIC_LEN + 2) + 1  # the header's end, past the bytes of its length
+        table = np.frombuffer(file, _record_type(file[:start]), offset=start)
+        return {name: table[name] for name in table.dtype.names or ()}
 
     @staticmethod
     def pack(draws: Draws) -> bytes:

@@ -15,7 +15,6 @@ from django.conf import settings
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
-from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 from riskboard.support.errors import Destroyed, StorageFailure
 
@@ -124,8 +123,3 @@ class DurableStorage(FileSystemStorage):
             path.unlink(missing_ok=True)
             raise
         return saved
-
-
-class StaticStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    def create_compressor(self, **options: Any) -> Any:
-        return super().create_compressor(**options, use_brotli=False)  # it takes 15 s on plotly.js
