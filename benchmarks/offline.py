@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
@@ -13,29 +14,46 @@ from benchmarks.measuring import heading, median_seconds, row, whole_process
 from riskboard import demo
 from riskboard.demo import screening
 from riskboard.demo.files import csv_file, result_zip
-from scoring.api import binary_round, prognosis_round, risk_round
+from scoring.api import PreparedRound, binary_round, detection_round, prognosis_round, risk_round
 from scoring.kinds.base import load_kind
+from scoring.reading.input_file import InputFile
+from scoring.reading.subject_index import SubjectIndex
+from scoring.reports.disclosure import MOST_POOLS_LIVE
 from scoring.reports.ranking import stability
 from tests.cohorts import breasts, predictions_of, truth_of
 
 RISKBOARD = Path(sys.executable).with_name("riskboard")
+LIBRARIES_ALONE = """
+import gc, os
+gc.disable()
+import pandas, numba.core.registry
+numba.core.registry.cpu_target.target_context.refresh()
+os._exit(0)
+"""
 
 
 def run() -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        heading("The full report", "cohort", "S", "one more entry", "S ÷ that", "whole process", "S ÷ that", "memory")
+        columns = ("S", "one horizon", "five horizons", "five, as the site scores it", "whole process", "memory")
+        heading("One more entry", "cohort", *columns)
         for label, make in cohorts.SHAPES.items():
             _full_report(label, make(), folder)
-        heading("One more entry, by design and kind", "entry", "time", "÷ a plain risk entry")
+        heading("By design and kind", "entry", "time", "÷ a plain risk entry", "ten times the subjects")
         _designs(folder)
-        heading("Other offline work, for 72,076 subjects unless stated", "what", "time", "memory")
-        _commands(folder)
-        _analyses(folder)
+        s = peers.yardstick(cohorts.screening())
+        heading(f"Other offline work (S = {s:.1f} s)", "what", "time", "memory")
+        _commands(folder, s)
+        _analyses(folder, s)
         draws = np.random.default_rng(0).normal(1, 0.05, (500, 1001))
         for metric in map(load_kind("risk", {}).ranking_metric, ("tauc", "calibration_slope")):
             taken = median_seconds(partial(stability, metric, draws, 1400), 3)
-            row(f"rank stability of 500 entries by {metric.label}", f"{taken:.2f} s", "")
+            row(f"rank stability of 500 entries by {metric.label}", _beside(s, taken), "")
+
+
+def _beside(s: float, taken: float) -> str:
+    ratio = s / taken
+    return f"{taken:.2f} s, S/{ratio:.{0 if ratio >= 10 else 1}f}"
 
 
 def _write(frame: pd.DataFrame, folder: Path, member: str = "risk.csv") -> tuple[Path, Path]:
@@ -45,68 +63,94 @@ def _write(frame: pd.DataFrame, folder: Path, member: str = "risk.csv") -> tuple
     return folder / "truth.csv", folder / "result.zip"
 
 
+def _with_one_horizon(frame: pd.DataFrame, folder: Path) -> Path:
+    (folder / "one.zip").write_bytes(result_zip(frame[["id", "risk_5"]], "risk.csv").data)
+    return folder / "one.zip"
+
+
+def _once_prepared(score: Callable[[], object]) -> float:
+    score()
+    return median_seconds(score, 9)
+
+
 def _full_report(label: str, frame: pd.DataFrame, folder: Path) -> None:
-    truth, result = _write(frame, folder)
+    (truth, five), one = _write(frame, folder), _with_one_horizon(frame, folder)
+    entries = [*_through_python(truth, one, five), _as_the_site(truth, five)]
+    s = peers.yardstick(frame)
+    whole, memory = whole_process([RISKBOARD, "score", "risk", "--truth", truth, "--json", one])
+    row(label, f"{s:.1f} s", *(_beside(s, taken) for taken in (*entries, whole)), f"{memory:.0f} MB")
+
+
+def _through_python(truth: Path, *files: Path) -> list[float]:
     prepared = risk_round(truth)
-    prepared.score(result)
-    entry, s = median_seconds(partial(prepared.score, result)), peers.yardstick(frame)
-    del prepared
-    whole, memory = whole_process([RISKBOARD, "score", "risk", "--truth", truth, "--json", result])
-    row(
-        label,
-        f"{s:.1f} s",
-        f"{entry:.2f} s",
-        f"{s / entry:.0f}",
-        f"{whole:.1f} s",
-        f"{s / whole:.1f}",
-        f"{memory:.0f} MB",
+    return [_once_prepared(partial(prepared.score, file)) for file in files]
+
+
+def _as_the_site(truth_file: Path, file: Path) -> float:
+    """What a worker does: it reads the zip, and also computes the pooled curves that are published."""
+    kind = load_kind("risk", {})
+    truth = kind.read_truth(InputFile.from_path(truth_file))
+    scorer, index = kind.prepare(truth), SubjectIndex(truth.ids)
+    return _once_prepared(
+        lambda: scorer.score(kind.read_predictions(InputFile.from_path(file), index), MOST_POOLS_LIVE)
     )
 
 
 def _designs(folder: Path) -> None:
-    frame, random = cohorts.screening(), np.random.default_rng(0)
+    usual, large = (dict(_times_by_design(n, folder)) for n in (cohorts.SCREENING, 10 * cohorts.SCREENING))
+    for label, taken in usual.items():
+        row(label, f"{taken:.2f} s", f"{taken / usual['risk']:.2f}", f"× {large[label] / taken:.1f}")
+
+
+def _times_by_design(subjects: int, folder: Path) -> Iterator[tuple[str, float]]:
+    frame, random = cohorts.screening(subjects), np.random.default_rng(0)
     design = {"w": random.uniform(1, 9, len(frame)), "person": np.arange(len(frame)) // 3}
     truth, risks = truth_of(frame).assign(**design), frame[["id", "risk_5"]]
     yes_or_no = truth[["id"]].assign(outcome=((frame["event"] == 1) & (frame["time"] <= 5)).astype(int))
-    entries = {
-        "risk": (risk_round(truth), risks),
-        "with weights": (risk_round(truth, weight_column="w"), risks),
-        "with clusters": (risk_round(truth, cluster_column="person"), risks),
-        "with both": (risk_round(truth, weight_column="w", cluster_column="person"), risks),
-        "prognosis": (prognosis_round(truth), risks.set_axis(["id", "score"], axis=1)),
-        "binary": (binary_round(yes_or_no), risks.set_axis(["id", "risk"], axis=1)),
+    exams = breasts(subjects // 2)
+    entries: dict[str, tuple[Callable[[], PreparedRound], pd.DataFrame]] = {
+        "risk": (partial(risk_round, truth), risks),
+        "with weights": (partial(risk_round, truth, weight_column="w"), risks),
+        "with clusters": (partial(risk_round, truth, cluster_column="person"), risks),
+        "with both": (partial(risk_round, truth, weight_column="w", cluster_column="person"), risks),
+        "prognosis": (partial(prognosis_round, truth), risks.set_axis(["id", "score"], axis=1)),
+        "binary": (partial(binary_round, yes_or_no), risks.set_axis(["id", "risk"], axis=1)),
+        "detection": (partial(detection_round, truth_of(exams)), predictions_of(exams)),
     }
-    times = {}
-    for label, (prepared, table) in entries.items():
-        (folder / "risk.csv").write_bytes(csv_file(table).data)
-        score = partial(prepared.score, folder / "risk.csv")
-        score()
-        times[label] = median_seconds(score, 9)
-        row(label, f"{times[label]:.2f} s", f"{times[label] / times['risk']:.2f}")
+    for label, (prepare, table) in entries.items():
+        (folder / "entry.csv").write_bytes(csv_file(table).data)
+        yield label, _once_prepared(partial(prepare().score, folder / "entry.csv"))
 
 
-def _timed(label: str, *arguments: object, repeats: int = 3) -> None:
+def _timed(s: float, label: str, *arguments: object, repeats: int = 3) -> None:
     taken, memory = whole_process([RISKBOARD, *arguments], repeats)
-    row(label, f"{taken:.2f} s", f"{memory:.0f} MB")
+    row(label, _beside(s, taken), f"{memory:.0f} MB")
 
 
-def _commands(folder: Path) -> None:
-    _timed("`--help`", "--help", repeats=9)
+def _commands(folder: Path, s: float) -> None:
+    taken, memory = whole_process([sys.executable, "-c", LIBRARIES_ALONE])
+    row("importing pandas and Numba, and starting Numba", _beside(s, taken), f"{memory:.0f} MB")
+    _timed(s, "`--help`", "--help", repeats=9)
     truth, result = _write(breasts(150), folder, "breast.csv")
-    _timed("`score detection`, 300 breasts", "score", "detection", "--truth", truth, result)
+    _timed(s, "`score detection`, 300 breasts", "score", "detection", "--truth", truth, result)
     frame = cohorts.screening()
-    truth, result = _write(frame, folder)
+    frame["dose"] = np.random.default_rng(0).normal(size=len(frame))
+    (truth, five), one = _write(frame, folder), _with_one_horizon(frame, folder)
     (folder / "template.csv").write_bytes(csv_file(frame[["id"]].assign(risk_5=None)).data)
-    score = ("score", "risk", "--truth", truth, result)
-    _timed("`check`", "check", result, "--template", folder / "template.csv")
-    _timed("`score risk --html`", *score, "--html", folder / "report.html")
-    _timed("`score risk --censoring-strata`", *score, "--censoring-strata", "site")
-    _timed("`score risk --censoring-covariates`", *score, "--censoring-covariates", "age,site", repeats=1)
-    if taken := peers.r_packages(folder):
-        row("most of the full report in R", f"{taken:,.0f} s", "")
+    score = ("score", "risk", "--truth", truth)
+    _timed(s, "`check`", "check", five, "--template", folder / "template.csv")
+    _timed(s, "`score risk --html`", *score, five, "--html", folder / "report.html")
+    _timed(s, "`score risk --censoring-strata`", *score, five, "--censoring-strata", "site")
+    by_covariates = (*score, "--censoring-covariates")
+    _timed(s, "`score risk --censoring-covariates`: age and site, one horizon", *by_covariates, "age,site", one)
+    _timed(s, "the same with five horizons", *by_covariates, "age,site", five)
+    _timed(s, "a covariate that no two subjects share, one horizon", *by_covariates, "dose,site", one)
+    _timed(s, "the same with five horizons", *by_covariates, "dose,site", five)
+    if in_r := peers.r_packages(folder):
+        row("most of the full report in R", f"{in_r:,.0f} s", "")
 
 
-def _analyses(folder: Path) -> None:
+def _analyses(folder: Path, s: float) -> None:
     example, files = screening.example("B", seed=5), []
     (folder / "truth.csv").write_bytes(csv_file(example.truth).data)
     for team, table in example.uploads[:8]:
@@ -114,4 +158,4 @@ def _analyses(folder: Path) -> None:
         files[-1].write_bytes(result_zip(table, "risk.csv").data)
     plan = Path(demo.__file__).with_name("risk.toml")
     arguments = ("analyse", plan, "--truth", folder / "truth.csv", "--out", folder, *files)
-    _timed("`analyse`: the demo’s 15 analyses for 8 entries", *arguments, repeats=1)
+    _timed(s, "`analyse`: the demo’s 15 analyses for 8 entries", *arguments, repeats=1)

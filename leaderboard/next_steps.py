@@ -7,7 +7,6 @@ from django.urls import reverse
 
 from riskboard.accounts.models import User
 from riskboard.challenges.models import Challenge
-from riskboard.submissions.templatetags.uploads import to_send_again
 from riskboard.teams.membership import participant_of
 from riskboard.teams.models import Participant, Team
 from scoring.reading.wording import counted
@@ -60,7 +59,7 @@ def _of_organiser(challenge: Challenge) -> Step:
 def _of_team(challenge: Challenge, team: Team) -> Step:
     rounds = list(challenge.rounds.all())
     entered = set(team.submissions.counted().values_list("round", flat=True))
-    outdated = {each.round_id for each in to_send_again(team)}
+    outdated = set(team.submissions.to_send_again().values_list("round", flat=True))
     taking_uploads = [round for round in rounds if round.phase == "open" and not round.is_run_by_organisers]
     for round in taking_uploads:
         if round.pk in outdated:

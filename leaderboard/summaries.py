@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import Prefetch, prefetch_related_objects
 
 from leaderboard.boards import board_of, cached, ranking_metric
 from leaderboard.cells import Figure, figure
@@ -12,6 +13,7 @@ from leaderboard.visibility import VisibleScores, visible_scores
 from riskboard.challenges.models import Challenge, Round
 
 PHASES = ("open", "upcoming", "closed", "released", "unscheduled")
+ROUNDS = Prefetch("rounds", Round.objects.select_related("task", "version", "follows"))
 
 
 class Leader(NamedTuple):
@@ -76,7 +78,8 @@ def phase_of(rounds: list[Round]) -> str:
 
 def summarise(challenge: Challenge) -> Summary:
     rounds = []
-    for round in challenge.rounds.select_related("task", "version", "follows"):
+    prefetch_related_objects([challenge], ROUNDS)  # unless that was done for many at once
+    for round in challenge.rounds.all():
         visible = visible_scores(round, AnonymousUser())
         rounds.append(RoundSummary(round, visible, _standing(visible)))
     return Summary(challenge, rounds, challenge.teams.filter(disqualified_for="").count())

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Count, Q
 from django.http import Http404
 
 from leaderboard.models import Release
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
-from riskboard.jobs.models import Job
+from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.submissions.models import Evaluation, Evaluations, Submission
 from scoring.kinds.base import AnyKind
 from scoring.reports.published import without_seed
@@ -44,6 +45,12 @@ class VisibleScores:
     def is_rescoring(self) -> bool:
         """It shows the last complete scores, while those of a new version are being computed."""
         return not (self.release or self.is_hidden) and self.round.previous_version_id is not None
+
+    def rescoring_progress(self) -> dict[str, int]:
+        """How many of the entries that count are `done`, of their `total`."""
+        again = Evaluation.objects.filter(version=self.round.version if self.is_rescoring else None)
+        counted = again.among(self.round, self.round.submissions.counted())
+        return counted.aggregate(done=Count("pk", filter=~Q(state__in=UNFINISHED)), total=Count("pk"))
 
     @property
     def in_full(self) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 from scoring.alignment import align_predictions
 from scoring.kinds.base import AnyKind, load_kind
 from scoring.predictions import PRIMARY_TRACK
+from scoring.progress import Progress, unseen
 from scoring.reading.input_file import InputFile
 from scoring.reading.subject_index import SubjectIndex
 from scoring.refusal import Refusal
@@ -46,7 +47,7 @@ class Verification:
     unchecked: set[str] = field(default_factory=set)  # values whose definition has changed since
 
 
-def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verification:
+def verify_release(manifest: Manifest, read: Callable[[str], bytes], progress: Progress = unseen) -> Verification:
     """`read` opens a file of the export by its name."""
     if not manifest.scoring_version.isdecimal() or int(manifest.scoring_version) > int(SCORING_VERSION):
         raise Refusal(
@@ -65,7 +66,7 @@ def verify_release(manifest: Manifest, read: Callable[[str], bytes]) -> Verifica
         found.differences.append(f"{TRUTH} and {SALT} do not give the published commitment.")
     truth = kind.read_truth(InputFile(TRUTH, data))
     scorer, reports = kind.for_leaderboard().prepare(truth), {}
-    for entry in manifest.entries:
+    for entry in progress(manifest.entries, "Scoring again"):
         source = InputFile("result.zip", read(RESULT.format(entry.submission)))
         if sha256(source.data) != entry.sha256:
             found.differences.append(f"{entry.team}: result.zip does not have the published SHA-256.")

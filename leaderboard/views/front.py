@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from leaderboard.citations import citation_of
 from leaderboard.next_steps import next_step, next_steps
-from leaderboard.summaries import PHASES, phase_of, summarise
+from leaderboard.summaries import PHASES, ROUNDS, phase_of, summarise
 from riskboard.accounts.models import User
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Challenge
@@ -22,7 +22,7 @@ def _urgency(challenge: Challenge) -> int:
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    found = published = Challenge.objects.filter(is_published=True).order_by("-pk").prefetch_related("rounds")
+    found = published = Challenge.objects.filter(is_published=True).order_by("-pk").prefetch_related(ROUNDS)
     wanted = request.GET.get("q", "").replace("\0", "")[:200]
     for word in wanted.split():
         found = found.filter(Q(title__icontains=word) | Q(summary__icontains=word) | Q(organised_by__icontains=word))

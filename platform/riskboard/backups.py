@@ -24,13 +24,14 @@ from riskboard.health import require_storage
 from riskboard.stored_files import named_files
 from riskboard.submissions.models import Arrival
 from riskboard.support import storage
+from scoring.progress import Progress
 from scoring.refusal import Refusal
 
 FORMAT = 1
 INDEX, DATABASE, FILES = "backup.json", "database", "files/"
 
 
-def write_backup(path: Path) -> int:
+def write_backup(path: Path, progress: Progress) -> int:
     if User._meta.db_table not in connection.introspection.table_names():
         raise Refusal("There is no site here to back up. Check --data-dir.")
     if path.exists():
@@ -44,7 +45,7 @@ def write_backup(path: Path) -> int:
             names = sorted(before | named_files())  # whatever the dump names is in one of the two
             archive.write(Path(folder, DATABASE), DATABASE)
             hashes = {DATABASE: _hash(archive, DATABASE)}
-            for name in names:
+            for name in progress(names, "Saving files"):
                 archive.writestr(FILES + name, _read_whole(name))
                 hashes[FILES + name] = storage.sha256_of(name)
             archive.writestr(INDEX, json.dumps({"format": FORMAT, "database": connection.vendor, "sha256": hashes}))
@@ -54,7 +55,7 @@ def write_backup(path: Path) -> int:
     return len(hashes) - 1
 
 
-def restore_backup(path: Path) -> int:
+def restore_backup(path: Path, progress: Progress) -> int:
     if connection.introspection.table_names():
         raise Refusal(
             "The database is not empty. Restore into a new data folder or database, before starting the site."
@@ -65,10 +66,11 @@ def restore_backup(path: Path) -> int:
             index = json.loads(archive.read(INDEX))
             if (index["format"], index["database"]) != (FORMAT, connection.vendor):
                 raise Refusal(f"The backup is of a {index['database']} database, in format {index['format']}.")
-            if damaged := [name for name, wanted in index["sha256"].items() if _hash(archive, name) != wanted]:
+            hashes = progress(list(index["sha256"].items()), "Checking hashes")
+            if damaged := [name for name, wanted in hashes if _hash(archive, name) != wanted]:
                 raise Refusal(f"The backup is damaged, and nothing was restored: {damaged[0]} fails its hash.")
             names = [name.removeprefix(FILES) for name in index["sha256"] if name != DATABASE]
-            for name in names:
+            for name in progress(names, "Restoring files"):
                 _put_back(name, archive.read(FILES + name))
             with archive.open(DATABASE) as packed, Path(folder, DATABASE).open("wb") as unpacked:
                 shutil.copyfileobj(packed, unpacked)

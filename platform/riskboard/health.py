@@ -25,7 +25,7 @@ def _broker() -> None:
         connection.default_channel.queue_declare(SCORING)
 
 
-def _state(check: Callable[[], None]) -> str:
+def _state(check: Callable[[], object]) -> str:
     try:
         check()
     except Exception:  # each client library has errors of its own, and their text may hold addresses

@@ -172,6 +172,7 @@ def test_the_last_complete_leaderboard_stays_until_the_new_one_is_complete(cast)
     Evaluation.objects.filter(submission__team=cast.team, state="queued").update(attempts=1)  # it goes last
     evaluations.score_next()
     assert shown() == (True, before)
+    assert "1 of 2 so far" in browser_of(None).get(cast.page("validation/")).text
     assert browser_of(cast.rival).get(f"/api/v1/submissions/{newer.key}/").json()["status"] == "scoring"
     evaluations.score_next()
     is_rescoring, after = shown()

@@ -1,4 +1,6 @@
 import json
+import os
+import pty
 import shlex
 import subprocess
 import sys
@@ -113,3 +115,18 @@ def test_offline_commands_import_only_what_they_need(arguments, unwanted):
     )
     imported = {line.rpartition("|")[2].strip() for line in ended.stderr.splitlines()}
     assert "typer" in imported and not imported & unwanted
+
+
+def test_progress_shows_on_a_terminal_alone_and_stays_out_of_the_output():
+    command = [sys.executable, "-m", "riskboard.cli", "score", "risk", "--truth", "truth.csv", "--json", "a.csv"]
+    screen, terminal = pty.openpty()
+    try:
+        on_terminal = subprocess.run(
+            command, stdout=subprocess.PIPE, stderr=terminal, env=os.environ | {"TERM": "xterm"}
+        )
+        assert b"Reading" in os.read(screen, 1 << 16)
+    finally:
+        os.close(screen)
+        os.close(terminal)
+    piped = subprocess.run(command, capture_output=True)
+    assert json.loads(on_terminal.stdout) == json.loads(piped.stdout) and b"Reading" not in piped.stderr

@@ -4,6 +4,7 @@ import sys
 
 from django.core.management import call_command
 
+from leaderboard.figures.plotly_js import plotly_js
 from tests.needs import ROOT
 
 
@@ -42,3 +43,8 @@ def test_importing_scoring_leaves_arrows_allocator_alone():
     program = f"import pyarrow; before = {name}; import scoring.api; print(before == {name})"
     environment = {name: value for name, value in os.environ.items() if name != "ARROW_DEFAULT_MEMORY_POOL"}
     assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "True\n"
+
+
+def test_plotly_js_starts_only_the_scatter_traces():
+    """A release of plotly that ends otherwise would still work, but slowly."""
+    assert plotly_js().count(".register([])") == 1

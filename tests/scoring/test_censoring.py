@@ -53,8 +53,10 @@ def test_strata_equal_the_definitions(decimals):
 
 
 @pytest.mark.parametrize("strength", [0, 12])
-def test_cox_weights_equal_the_definitions(strength):
+@pytest.mark.parametrize("decimals", [1, -1], ids=["many patterns", "few patterns"])
+def test_cox_weights_equal_the_definitions(strength, decimals):
     frame, _ = dependent(200)
+    frame["age"] = frame["age"].round(decimals)
     frame["age"] += strength * ((frame["event"] == 0) & (frame["time"] < 5)) * (frame.index % 2)
     left = frame.assign(left=(frame["event"] == 0) & (frame["time"] < 5))
     model = CoxPHFitter().fit(left[["time", "left", "age"]], "time", "left", fit_options={"r_precision": 1e-15})

@@ -7,6 +7,7 @@ import typer
 from typer import Argument, Option
 
 from riskboard import startup
+from riskboard.cli.console import with_progress
 from riskboard.cli.server import DATA_DIR, LOOPBACK, DataDir, Host, Port
 from scoring.refusal import Refusal
 
@@ -77,9 +78,8 @@ def backup(archive: Annotated[Path, Argument(help="The zip to write.")], data_di
     startup.start_django(data_dir)
     from riskboard.backups import write_backup
 
-    typer.echo(
-        f"Saved the database and {write_backup(archive):,} files to {archive}. It holds the truths: keep it private."
-    )
+    files = write_backup(archive, with_progress)
+    typer.echo(f"Saved the database and {files:,} files to {archive}. It holds the truths: keep it private.")
 
 
 def restore(archive: Annotated[Path, Argument(exists=True, dir_okay=False)], data_dir: DataDir = DATA_DIR) -> None:
@@ -87,7 +87,7 @@ def restore(archive: Annotated[Path, Argument(exists=True, dir_okay=False)], dat
     startup.start_django(data_dir)
     from riskboard.backups import restore_backup
 
-    typer.echo(f"Restored the database and {restore_backup(archive):,} files.")
+    typer.echo(f"Restored the database and {restore_backup(archive, with_progress):,} files.")
 
 
 def health(

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from riskboard.cli.console import with_progress
 from riskboard.cli.score import Files, TruthFile, entry_names
 from scoring.refusal import Refusal
 
@@ -23,8 +24,6 @@ def analyse(
 ) -> None:
     """Run a challenge's primary and secondary analyses, and write the report."""
     from concurrent.futures import ThreadPoolExecutor
-
-    from rich.progress import track
 
     from leaderboard.documents.analyses import analyses_document
     from leaderboard.documents.spreadsheet import csv_bytes
@@ -56,7 +55,7 @@ def analyse(
     analyses = [plan.kind.analysis(PRIMARY), *plan.analyses]
     with ThreadPoolExecutor(min(thread_count(), 2)) as pool:  # one alone leaves cores idle between its passes
         running = pool.map(lambda analysis: run_analysis(analysis, kind, outcomes, entries), analyses)
-        results = list(track(running, "Analysing", total=len(analyses)))
+        results = list(with_progress(running, "Analysing", len(analyses)))
     title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
     report = analyses_document(title, note, kind, diagnostics, results, entry_names(files))
     (out / "report.html").write_text(report, encoding="utf-8")
@@ -94,7 +93,7 @@ def verify(
             f"The export is of release {exported.release}, and the manifest of release {published.release}. "
             "Organisers find each release’s export under On record."
         )
-    found = verify_release(published, read)
+    found = verify_release(published, read, with_progress)
     if found.differences:
         raise Refusal(*found.differences, f"Not verified. Differences found: {len(found.differences)}.")
     typer.echo(

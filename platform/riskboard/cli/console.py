@@ -1,12 +1,15 @@
 """How commands refuse, and how they print results."""
 
 import functools
+import sys
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import typer
 
 from scoring.refusal import Refusal
+
+Item = TypeVar("Item")
 
 
 def exits_on_refusal(command: Callable[..., None]) -> Callable[..., None]:
@@ -21,6 +24,16 @@ def exits_on_refusal(command: Callable[..., None]) -> Callable[..., None]:
             raise typer.Exit(1) from None
 
     return run
+
+
+def with_progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+    """A bar on a terminal, which is gone afterwards. Scripts and logs get nothing."""
+    if not sys.stderr.isatty():
+        return items
+    from rich.console import Console
+    from rich.progress import track
+
+    return track(items, description, total, console=Console(stderr=True), transient=True)
 
 
 def print_table(title: str, headings: Sequence[str], rows: Iterable[Iterable[str]]) -> None:

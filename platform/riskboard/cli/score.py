@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from riskboard.cli.console import print_metrics, print_table
+from riskboard.cli.console import print_metrics, print_table, with_progress
 from scoring.refusal import Refusal
 
 if TYPE_CHECKING:
@@ -31,12 +31,12 @@ def score(kind: "AnyKind", truth: Path, files: list[Path], as_json: bool, html: 
     prepared, read = PreparedRound(kind, truth), []
     for warning in kind.warnings(prepared.truth):
         typer.echo(warning, err=True)
-    for file in files:
+    for file in with_progress(files, "Reading"):
         try:
             read.append(prepared.read(file))
         except Refusal as refusal:
             raise Refusal(f"{file} is refused.", *refusal.causes) from None
-    entries = list(zip(entry_names(files), prepared.score_each(read), strict=True))
+    entries = list(zip(entry_names(files), with_progress(prepared.score_each(read), "Scoring", len(read)), strict=True))
     comparisons = [
         {"a": a, "b": b, **gap}
         for (a, first), (b, second) in combinations(entries, 2)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from leaderboard.models import AnalysisJob, AnalysisRun
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
-from riskboard.challenges.audit import as_organiser, log_change, log_public_change, require_data
+from riskboard.challenges.audit import as_organiser, log_public_change, require_data
 from riskboard.challenges.models import Challenge, TruthFile
 from riskboard.jobs.models import UNFINISHED
 from riskboard.submissions.models import Evaluation, Submission
@@ -19,6 +19,7 @@ from riskboard.support.errors import Conflict
 from scoring.reports.published import with_pooled_curves_only
 
 RECORD = "Destroyed the truths, the predictions and the participants’ downloads. Published results stay."
+NOT_ALL = "The storage failed to delete {} of those files at once. The site serves them to nobody, and keeps trying."
 
 
 def obstacles(challenge: Challenge) -> list[str]:
@@ -37,7 +38,8 @@ def obstacles(challenge: Challenge) -> list[str]:
 
 def destroy_data(challenge: Challenge, by: User, reason: str) -> int:
     """Gives the number of files that the storage has not yet let go. The sweep deletes those as soon as it can."""
-    storage.probe()  # the record must not speak of a destruction that cannot even begin
+    if not storage.probe():  # the record must not speak of a destruction that cannot even begin
+        raise Conflict("The file storage refuses to delete, so nothing was destroyed. Tell whoever runs this site.")
     with as_organiser(challenge, by):
         require_data(challenge)
         if found := obstacles(challenge):
@@ -63,7 +65,9 @@ def destroy_data(challenge: Challenge, by: User, reason: str) -> int:
         told = f"{by} destroyed its truths and predictions: {reason}"
         mail.post(challenge.organiser_addresses(), f"The data of {challenge}", told, challenge.get_absolute_url())
     if left := len(names & storage.pending().keys()):
-        log_change(challenge, None, f"The storage failed to delete some files at once ({left}); that is being retried.")
+        with as_organiser(challenge, None):
+            for round in challenge.rounds.all():
+                log_public_change(round, by, NOT_ALL.format(left), reason)
     return left
 
 

@@ -40,6 +40,9 @@ class Submissions(models.QuerySet["Submission"]):
         present = Evaluation.objects.filter(submission=OuterRef("pk"), version=OuterRef("round__version"))
         return self.filter(Exists(present.filter(state=Job.State.UNFIT)))
 
+    def to_send_again(self) -> Self:
+        return self.filter(round__is_released=False).counted().outdated()
+
 
 class Submission(models.Model):
     """An accepted upload. Its files, sender and time never change."""

@@ -98,8 +98,10 @@ def _mark(name: str) -> Path:
     return Path(settings.DATA_DIR, "pending", quote(name, safe=""))
 
 
-def probe() -> None:
-    delete(store("health", b"ok"))
+def probe() -> bool:
+    """It fails unless a file can be written, and says whether that could be deleted too."""
+    delete(name := store("health", b"ok"))
+    return not _mark(name).exists()
 
 
 def sha256_of(name: str) -> str:
