@@ -9,11 +9,12 @@ from numpy.typing import NDArray
 
 from scoring.arrays import Floats, Integers
 from scoring.estimators.censoring import Weights
+from scoring.estimators.compiled import compiled
 from scoring.estimators.cox import fit_cox
 from scoring.estimators.outcomes import CENSORED, EVENT_FREE, Outcomes
 from scoring.estimators.sample import Counts, Sample
-from scoring.estimators.sums import ZERO, Classes, SubjectValues, tally, weigh
-from scoring.estimators.vectors import BLOCK
+from scoring.estimators.sums import ZERO, Classes, SubjectValues, dot, tally, weigh
+from scoring.estimators.vectors import BLOCK, add_to, load, store, zeros
 from scoring.refusal import Refusal
 
 SERIES_ERROR = 1e-9
@@ -40,9 +41,7 @@ class CoxCensoring:
         self._pattern, with_pattern = _distinct_rows(design)
         self._z = (design[with_pattern] - design.mean(axis=0)) / design.std(axis=0)
         self._by_step, self._censored_by_step = (Classes.of(step, len(times) + 1, among) for among in (None, censored))
-        self._by_pattern, self._censored_by_pattern = (
-            Classes.of(self._pattern, len(self._z), among) for among in (None, censored)
-        )
+        self._censored = np.flatnonzero(censored)
         stayed = np.flatnonzero(~censored)
         weight_class, firsts = _distinct_rows(np.column_stack([step, self._pattern])[stayed])
         self._with_weight, self._weight_row = stayed[firsts], np.full(len(outcomes), ZERO)
@@ -50,14 +49,15 @@ class CoxCensoring:
         self._case_row = np.where(outcomes.is_case, self._weight_row, ZERO)
 
         # Those who share a weight are one row to the fit. The censored stay apart, since Efron's method counts them.
-        rows = np.append(self._with_weight, np.flatnonzero(censored))
+        rows = np.append(self._with_weight, self._censored)
         sizes = np.append(np.bincount(weight_class, sample.weight_or_one[stayed]), sample.weight_or_one[censored])
         model = fit_cox(step[rows] + 1.0, censored[rows], self._z[self._pattern[rows]], sizes)
         self._beta, self._variance = model.coefficients[:, None], model.variance
         with np.errstate(all="ignore"):
-            self._fitted = np.exp(self._z @ self._beta).repeat(BLOCK, axis=1)
+            self._fitted = np.exp(self._z @ model.coefficients)[self._pattern]
+            self._covariates = self._z[self._pattern].T.copy()
             counts = sample.block(0).counts
-            least = np.exp(-self._hazard(counts, self._fitted)[-1, 0] * self._fitted[:, 0].max())
+            least = np.exp(-self._fitted_hazard(counts)[-1, 0] * self._fitted.max())
             self._score_at_fit = self._score(counts)[:, :1]
         if not least >= LEAST_CHANCE:
             raise Refusal(
@@ -65,32 +65,33 @@ class CoxCensoring:
                 "no weight can stand in for them. Drop the covariate that decides this, such as the date of entry."
             )
 
-    def _hazard(self, counts: Counts, theta: Floats) -> Floats:
-        """Λ at each step, given each pattern's θ."""
-        at_risk = np.cumsum(weigh(counts, SubjectValues(self._pattern, theta), self._by_step)[::-1], axis=0)[::-1]
-        censorings = tally(counts, self._censored_by_step)
-        return np.cumsum(np.where(censorings > 0, censorings / at_risk, 0.0), axis=0)
+    def _fitted_hazard(self, counts: Counts) -> Floats:
+        leaving = tally(Counts(counts.drawn, counts.weight * self._fitted), self._by_step)
+        return _hazard(tally(counts, self._censored_by_step), leaving)
 
     def _score(self, counts: Counts) -> Floats:
         """The partial likelihood's gradient at the fitted β: Σ count x Z x martingale residual."""
-        expected = weigh(counts, SubjectValues(self._step, self._hazard(counts, self._fitted)), self._by_pattern)
-        expected *= self._fitted
-        return np.asarray(self._z.T @ tally(counts, self._censored_by_pattern) - self._z.T @ expected)
+        hazard, censored = SubjectValues(self._step, self._fitted_hazard(counts)), counts.take(self._censored)
+        return np.array(
+            [dot(censored, z[self._censored]) - dot(counts, z * self._fitted, hazard) for z in self._covariates]
+        )
 
     def weights(self, counts: Counts) -> Weights:
         theta = self._z @ (self._beta + self._variance @ (self._score(counts) - self._score_at_fit))
         np.exp(theta, out=theta)  # in place, here and below: there may be as many patterns as subjects
-        hazard = self._hazard(counts, theta)
-        inverse = hazard.take(self._step[self._with_weight], axis=0)
-        inverse *= theta.take(self._pattern[self._with_weight], axis=0)
+        leaving = weigh(counts, SubjectValues(self._pattern, theta), self._by_step)
+        hazard = _hazard(tally(counts, self._censored_by_step), leaving)
+        inverse = np.empty((len(self._with_weight), BLOCK))
+        _multiply(SubjectValues(self._step, hazard), SubjectValues(self._pattern, theta), self._with_weight, inverse)
         np.exp(inverse, out=inverse)
 
         def pair_weights() -> Iterator[tuple[SubjectValues, SubjectValues]]:
             """exp(Λᵢθⱼ) = exp(Λᵢθ₀) Σ Λᵢᵏ (θⱼ − θ₀)ᵏ / k!, about the middle θ₀. Each term lasts until the next."""
             lowest, highest, longest = theta.min(axis=0), theta.max(axis=0), np.maximum(hazard[-1], 1e-300)
             middle, reach = (lowest + highest) / 2, float((longest * (highest - lowest)).max() / 2)
-            distance = (theta - middle) * longest
-            of_case, of_other, error = np.exp(hazard * middle), np.ones_like(theta), np.exp(reach)
+            distance, of_other = theta - middle, np.ones_like(theta)
+            distance *= longest
+            of_case, error = np.exp(hazard * middle), np.exp(reach)
             for power in range(1, MOST_TERMS):
                 yield SubjectValues(self._step, of_case), SubjectValues(self._pattern, of_other)
                 error *= reach / power
@@ -102,6 +103,24 @@ class CoxCensoring:
         # With G held fixed, the jackknife pseudo-value of Σwy/n is wy.
         ipc, pseudo = SubjectValues(self._weight_row, inverse), SubjectValues(self._case_row, inverse)
         return Weights(ipc, lambda _: pseudo, pair_weights, size=theta.nbytes + inverse.nbytes + hazard.nbytes)
+
+
+@compiled
+def _hazard(censorings: Floats, leaving: Floats) -> Floats:
+    """Λ at each step, given Σ count x θ of those who leave at each."""
+    hazard, at_risk = np.empty_like(leaving), zeros(leaving)
+    for step in range(len(hazard) - 1, -1, -1):
+        at_risk += load(leaving, step)
+        store(hazard, step, load(censorings, step) / (at_risk + 1e-300))  # 0 where nobody is at risk
+    for step in range(1, len(hazard)):
+        add_to(hazard, step, load(hazard, step - 1))
+    return hazard
+
+
+@compiled
+def _multiply(first: SubjectValues, second: SubjectValues, subjects: Integers, products: Floats) -> None:
+    for k, i in enumerate(subjects):
+        store(products, k, load(first.values, first.row[i]) * load(second.values, second.row[i]))
 
 
 def _distinct_rows(table: NDArray[Any]) -> tuple[Integers, Integers]:

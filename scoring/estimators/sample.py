@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scoring.arrays import Booleans, Floats, Integers
 from scoring.estimators.compiled import compiled
 from scoring.estimators.threads import in_parallel
-from scoring.estimators.vectors import BLOCK, empty_table, load, store, zeros
+from scoring.estimators.vectors import BLOCK, empty_table, load, load_ahead, store, zeros
 
 Drawn = NDArray[np.uint8]  # subjects x resamples
 Values = dict[str, Floats]  # by the key of a metric or a curve
@@ -93,12 +93,16 @@ class Sample:
         return {key: np.concatenate([part[key] for part in parts], axis=-1)[..., :width] for key in parts[0]}
 
 
-@compiled
 def _rows(drawn: Drawn, subjects: Integers) -> Drawn:
-    rows = empty_table(len(subjects), drawn)
-    for k in range(len(subjects)):
-        store(rows, k, load(drawn, subjects[k]))
+    rows = empty_table(len(subjects), drawn)  # NumPy asks for huge pages and Numba does not: a large cohort needs them
+    _copy_rows(drawn, subjects, rows)
     return rows
+
+
+@compiled
+def _copy_rows(drawn: Drawn, subjects: Integers, rows: Drawn) -> None:
+    for k in range(len(subjects)):
+        store(rows, k, load_ahead(drawn, subjects, k))
 
 
 @compiled
@@ -119,10 +123,17 @@ def _mix(state: np.uint64) -> np.uint64:
     return state ^ (state >> np.uint64(31))
 
 
-@compiled
 def _draw(subjects: int, seed: np.uint64, first: int) -> Drawn:
-    step = np.uint64(0x9E3779B97F4A7C15)
-    drawn, chosen = np.zeros((BLOCK, subjects), np.uint8), np.empty(subjects, np.uint32)
+    by_resample = np.zeros((BLOCK, subjects), np.uint8)
+    by_subject = empty_table(subjects, by_resample)
+    _count_draws(seed, first, by_resample, by_subject)
+    return by_subject
+
+
+@compiled
+def _count_draws(seed: np.uint64, first: int, drawn: NDArray[np.uint8], counts: Drawn) -> None:
+    subjects, step = len(counts), np.uint64(0x9E3779B97F4A7C15)
+    chosen = np.empty(subjects, np.uint32)
     for b in range(BLOCK):
         if first + b == 0:
             drawn[b] = 1
@@ -134,10 +145,8 @@ def _draw(subjects: int, seed: np.uint64, first: int) -> Drawn:
             chosen[k] = ((_mix(state) >> np.uint64(24)) * np.uint64(subjects)) >> np.uint64(40)
         for subject in chosen:
             counted[subject] += 1
-    counts = empty_table(subjects, drawn)
     for start in range(0, subjects, 256):  # in tiles, to stay in the cache
         for b in range(BLOCK):
             tile, own = counts[start : start + 256, b], drawn[b, start : start + 256]
             for i in range(len(own)):
                 tile[i] = own[i]
-    return counts

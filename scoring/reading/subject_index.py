@@ -31,6 +31,11 @@ class SubjectIndex:
     def other(self) -> "SubjectIndex | None":
         return None if self.other_rounds is None else SubjectIndex(self.other_rounds)
 
+    @cached_property
+    def name_of_row(self) -> Integers:
+        """Each row's place among the names."""
+        return positions(as_cells(self.ids.iloc[:, 0].to_numpy()), self._names)
+
     @property
     def allowance(self) -> CsvLimits:
         """Fits another round's file too, so that sending that one is refused for the right reason."""

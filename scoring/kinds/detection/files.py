@@ -109,8 +109,7 @@ def _find_exams(table: Table, column: Column, index: SubjectIndex) -> Integers:
 def _find_breasts(index: SubjectIndex, exams: Integers, sides: Integers) -> Integers:
     """The row of each exam's left (0) or right (1) breast, or -1."""
     rows = np.full((len(index), 2), -1)
-    known_exams, _ = index.find_names(as_cells(index.ids["exam"].to_numpy()))
-    rows[known_exams, (index.ids["laterality"] == "r").to_numpy(np.int64)] = np.arange(len(index))
+    rows[index.name_of_row, (index.ids["laterality"] == "r").to_numpy(np.int64)] = np.arange(len(index))
     return np.where((exams >= 0) & (sides >= 0), rows[exams, sides], -1)
 
 
