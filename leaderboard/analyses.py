@@ -16,8 +16,7 @@ from riskboard.jobs.models import Job
 from riskboard.jobs.queues import BACKGROUND
 from riskboard.submissions.evaluations import predictions_of
 from riskboard.submissions.models import Evaluation, Submission
-from riskboard.support.errors import Conflict
-from riskboard.support.storage import Damaged
+from riskboard.support.errors import Conflict, MissingFile
 from scoring.alignment import Incompatible
 from scoring.analyses.entries import Entry
 from scoring.analyses.results import run_analysis
@@ -63,8 +62,7 @@ def is_post_hoc(declared: DeclaredAnalysis, round: Round | None = None) -> bool:
     """
     if not (round and round.is_sealed):
         return any(is_post_hoc(declared, each) for each in declared.task.rounds.filter(scores=Round.Scores.SEALED))
-    scored = Evaluation.objects.filter(version__round=round, state=Job.State.DONE).exclude(submission__team=None)
-    first = scored.aggregate(first=Min("finished_at"))["first"]
+    first = Evaluation.objects.of_teams_in(round).aggregate(first=Min("finished_at"))["first"]
     if not first or not round.truth:
         return False
     then = round.truth_files.filter(confirmed_at__lte=first).latest("confirmed_at").digests
@@ -98,7 +96,7 @@ def _analyse(job: AnalysisJob) -> None:
             partial(_predictions, each, run.version),
             each.is_post_hoc,
             not each.team_id,
-            each.algorithm * (not each.team_id),
+            "" if each.team_id else each.algorithm,
         )
         for name, each in ((name, submissions[pk]) for name, pk in run.entries)
     ]
@@ -111,5 +109,5 @@ def _predictions(submission: Submission, version: RoundVersion) -> Predictions:
     """One entry's lost file leaves it out. An outage is no fault of its own, and stops the job."""
     try:
         return predictions_of(submission, version)
-    except (FileNotFoundError, Damaged):
+    except MissingFile:
         raise Incompatible("Its stored file is missing or damaged.") from None

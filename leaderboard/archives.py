@@ -6,13 +6,14 @@ import zipfile
 from collections.abc import Iterator
 from typing import Any
 
-from leaderboard.boards import board_of, ranking_metric
+from leaderboard.boards import board_of
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.exports import CONDITIONS, board_csv, condition_cells, exported_metrics, metric_cells, metric_headings
 from leaderboard.visibility import VisibleScores
-from riskboard.submissions.models import Evaluation, Submission, Submissions
+from riskboard.submissions.models import Evaluation, Submission, SubmissionQuerySet
 from riskboard.submissions.status import with_counting_status
 from riskboard.support import storage
+from riskboard.support.errors import MissingFile
 from scoring.predictions import PRIMARY_TRACK
 from scoring.reports import manifest
 from scoring.reports.report import FORMAT
@@ -37,7 +38,7 @@ def round_archive(visible: VisibleScores) -> Iterator[bytes]:
         for name, stored in _stored_files(visible):
             try:
                 archive.writestr(name, storage.fetch(stored))
-            except (FileNotFoundError, storage.Damaged):
+            except MissingFile:
                 lost.append(name)
             if buffer.getbuffer().nbytes > CHUNK_BYTES:
                 yield buffer.drain()
@@ -65,7 +66,7 @@ def _written_files(visible: VisibleScores) -> Iterator[tuple[str, bytes]]:
     if version := visible.version:
         yield manifest.SALT, version.truth.salt.encode()
         yield manifest.SEED, str(version.seed).encode()
-    yield "leaderboard.csv", board_csv(visible, board_of(visible, ranking_metric(visible, None)))
+    yield "leaderboard.csv", board_csv(visible, board_of(visible, visible.kind.ranking))
     yield "submissions.csv", csv_bytes(_all_submissions(visible))
 
 
@@ -84,7 +85,7 @@ def _stored_files(visible: VisibleScores) -> Iterator[tuple[str, str]]:
             yield f"submissions/{key}/description.pdf", description
 
 
-def _submissions(visible: VisibleScores) -> Submissions:
+def _submissions(visible: VisibleScores) -> SubmissionQuerySet:
     every = Submission.objects.filter(round=visible.round).order_by("received_at")
     return every.filter(received_at__lte=visible.release.at) if visible.release else every
 

@@ -98,7 +98,7 @@ def compute_board(visible: VisibleScores, metric: Metric) -> Board:
     evaluations = sorted(unsorted, key=lambda each: (each.submission.received_at, each.submission_id))
     teams = [each for each in evaluations if each.submission.team_id]
     references = [each for each in evaluations if not each.submission.team_id]
-    official = [teams[index] for index, _ in ranks(ranking_metric(visible, None), teams)]
+    official = [teams[index] for index, _ in ranks(visible.kind.ranking, teams)]
     styles = {each.pk: place for place, each in enumerate(official)}
     styles |= {each.pk: ~place for place, each in enumerate(references)}
 

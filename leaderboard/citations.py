@@ -25,5 +25,5 @@ def citation_of(release: Release) -> Citation:
     url = f"{settings.SITE_URL}{round.get_absolute_url()}?release={release.number}"
     words = {"author": author, "title": title, "howpublished": site}
     fields = [f"{name} = {{{{{value.translate(IN_TEX)}}}}}" for name, value in words.items()]
-    lines = [f"@misc{{{'-'.join(round.address)}-{release.number}", *fields, f"year = {year}", f"url = {{{url}}}"]
+    lines = [f"@misc{{{round.file_stem}-{release.number}", *fields, f"year = {year}", f"url = {{{url}}}"]
     return Citation(f"{author.removesuffix('.')}. {title}. {site}; {year}. {url}", ",\n  ".join(lines) + "\n}")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from leaderboard.boards import Board, Row, board_of, ranking_metric
+from leaderboard.boards import Board, Row, board_of
 from leaderboard.figures.chart import Chart, Series
 from leaderboard.figures.comparisons import forest
 from leaderboard.visibility import VisibleScores, visible_scores
@@ -33,7 +33,7 @@ class AcrossCohorts:
 
 def across_cohorts(task: Task, user: Viewer) -> AcrossCohorts:
     released = (visible_scores(round, user) for round in task.rounds.filter(is_released=True))
-    cohorts = [Cohort(visible, board_of(visible, ranking_metric(visible, None))) for visible in released]
+    cohorts = [Cohort(visible, board_of(visible, visible.kind.ranking)) for visible in released]
     lines: dict[object, Line] = {}
     for place, cohort in enumerate(cohorts):
         for row in cohort.board.rows:

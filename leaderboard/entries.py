@@ -27,6 +27,10 @@ class Status(NamedTuple):
     word: str
     explanation: str
 
+    @property
+    def is_pending(self) -> bool:
+        return self.word in ("queued", "scoring")
+
 
 WHILE_UNSCORED = {
     Job.State.QUEUED.value: ("queued", "It is in the queue."),
@@ -39,7 +43,7 @@ WHILE_UNSCORED = {
 
 
 @dataclass(frozen=True)
-class Entry:
+class VisibleSubmission:
     submission: Submission
     visible: VisibleScores
     evaluation: Evaluation | None  # if this person may see it
@@ -87,7 +91,8 @@ class Entry:
         if self.submission.track != PRIMARY_TRACK.key:
             return "accepted", self.submission.get_track().meaning
         if self.state == Job.State.UNFIT:
-            return "outdated", f"{self.problem} {what_to_do(self.submission)}"
+            is_due = self.counting is CountingStatus.OUTDATED and not self.visible.round.is_released
+            return "outdated", f"{self.problem} {what_to_do(self.submission)}" if is_due else self.problem
         if self.visible.round.is_sealed and not self.visible.is_organiser:
             after = "Only the upload that counted at the release shows its scores."
             return (
@@ -99,7 +104,7 @@ class Entry:
         return WHILE_UNSCORED.get(self.state or "", ("accepted", "It is not on the leaderboard."))
 
 
-def entries_of(visible: VisibleScores, user: Viewer, submissions: list[Submission]) -> list[Entry]:
+def entries_of(visible: VisibleScores, user: Viewer, submissions: list[Submission]) -> list[VisibleSubmission]:
     participant = participant_of(visible.round.challenge, user)
     own_team = participant.team_id if participant and participant.is_approved else None
     # The states first: one that finishes between the two queries is then found scored, and never missed.
@@ -110,7 +115,7 @@ def entries_of(visible: VisibleScores, user: Viewer, submissions: list[Submissio
         for e in visible.evaluations().filter(submission__in=submissions).defer("curves", "resamples")
     }
     return [
-        Entry(
+        VisibleSubmission(
             each,
             visible,
             shown.get(each.pk),
@@ -122,7 +127,7 @@ def entries_of(visible: VisibleScores, user: Viewer, submissions: list[Submissio
     ]
 
 
-def find_entry(user: Viewer, key: UUID, release: str = "") -> Entry:
+def find_entry(user: Viewer, key: UUID, release: str = "") -> VisibleSubmission:
     submission = get_object_or_404(Submission.objects.select_related("round__challenge", "team"), key=key)
     require_visible(submission.round.challenge, user)
     round = submission.round

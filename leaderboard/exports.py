@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from leaderboard.boards import Board, ranking_metric
+from leaderboard.boards import Board
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.visibility import VisibleScores
 from scoring.reports.display import show_grid
@@ -31,7 +31,7 @@ def board_csv(visible: VisibleScores, board: Board) -> bytes:
 
 
 def board_file_stem(visible: VisibleScores, metric: Metric) -> str:
-    return visible.file_stem if metric == ranking_metric(visible, None) else f"{visible.file_stem}-by-{metric.key}"
+    return visible.file_stem if metric == visible.kind.ranking else f"{visible.file_stem}-by-{metric.key}"
 
 
 def board_origin(visible: VisibleScores, board: Board) -> dict[str, Any]:
@@ -41,7 +41,7 @@ def board_origin(visible: VisibleScores, board: Board) -> dict[str, Any]:
     is_current = number == latest and not (visible.is_sealed or visible.is_rescoring)
     return {
         "rank_by": board.metric.key,
-        "official": is_current and board.metric == ranking_metric(visible, None),
+        "official": is_current and board.metric == visible.kind.ranking,
         "release": number,
         "latest_release": latest,
         "sealed": visible.is_sealed,

@@ -16,9 +16,9 @@ def requested_scores(request: HttpRequest | Request, round: Round) -> VisibleSco
     return visible_scores(round, request.user, request.GET.get("release", ""), "preview" in request.GET)
 
 
-def address(page: str, visible: VisibleScores, *args: str, **query: str | Sequence[str]) -> str:
+def board_url(page: str, visible: VisibleScores, *args: str, **query: str | Sequence[str]) -> str:
     asked = urlencode({name: value for name, value in (visible.query | query).items() if value}, doseq=True)
-    return reverse(page, args=[*visible.round.address, *args]) + (f"?{asked}" if asked else "")
+    return reverse(page, args=[*visible.round.url_args, *args]) + (f"?{asked}" if asked else "")
 
 
 def evaluation_query(round: Round, release: Release | None, current: bool = False) -> str:

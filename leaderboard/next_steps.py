@@ -9,7 +9,8 @@ from riskboard.accounts.models import User
 from riskboard.challenges.models import Challenge
 from riskboard.teams.membership import participant_of
 from riskboard.teams.models import Participant, Team
-from scoring.reading.wording import counted
+from scoring.predictions import PRIMARY_TRACK
+from scoring.reading.wording import pluralised
 
 
 class Step(NamedTuple):
@@ -49,25 +50,25 @@ def _of_organiser(challenge: Challenge) -> Step:
     if not challenge.is_published:
         return Step("Finish the draft", checklist)
     if waiting := challenge.participants.filter(state=Participant.State.WAITING).count():
-        return Step(f"Answer {counted(waiting, 'request')} to join", reverse("participants", args=[challenge.slug]))
+        return Step(f"Answer {pluralised(waiting, 'request')} to join", reverse("participants", args=[challenge.slug]))
     for round in challenge.rounds.all():
         if round.is_sealed and round.phase == "closed" and not challenge.destroyed_at:
-            return Step(f"Release the {round}", reverse("release", args=round.address))
+            return Step(f"Release the {round}", reverse("release", args=round.url_args))
     return Step("Organise", checklist, False)
 
 
 def _of_team(challenge: Challenge, team: Team) -> Step:
     rounds = list(challenge.rounds.all())
-    entered = set(team.submissions.counted().values_list("round", flat=True))
+    entered = set(team.submissions.filter(track=PRIMARY_TRACK.key).counted().values_list("round", flat=True))
     outdated = set(team.submissions.to_send_again().values_list("round", flat=True))
     taking_uploads = [round for round in rounds if round.phase == "open" and not round.is_run_by_organisers]
     for round in taking_uploads:
         if round.pk in outdated:
-            return Step(f"Upload again to the {round}", reverse("upload", args=round.address))
+            return Step(f"Upload again to the {round}", reverse("upload", args=round.url_args))
         if round.pk not in entered and not round.follows_id:  # a benchmark is never due
-            return Step(f"Submit to the {round}", reverse("upload", args=round.address))
+            return Step(f"Submit to the {round}", reverse("upload", args=round.url_args))
     if released := next((round for round in rounds if round.is_released), None):
         return Step("See the results", released.get_absolute_url(), False)
     if latest := next((round for round in reversed(rounds) if round.pk in entered), None):
-        return Step("See your uploads", reverse("history", args=latest.address), False)
+        return Step("See your uploads", reverse("history", args=latest.url_args), False)
     return Step("See the dates", challenge.get_absolute_url(), False)

@@ -2,7 +2,7 @@
 
 from django.utils import timezone
 
-from leaderboard.boards import ranking_metric, ranks
+from leaderboard.boards import ranks
 from leaderboard.models import Release
 from leaderboard.visibility import VisibleScores
 from riskboard.accounts import mail
@@ -70,7 +70,7 @@ def release_round(round: Round, by: User | None, reason: str = "") -> Release:
             team__in=round.submissions.values("team"), state=Participant.State.APPROVED
         )
         body = f"The organisers have released the results of the {round}. {reason}"
-        mail.post(
+        mail.notify(
             members.values_list("user__email", flat=True),
             f"Results of {challenge}",
             body,
@@ -83,7 +83,7 @@ def _manifest(release: Release, visible: VisibleScores) -> Manifest:
     listed = visible.entries().defer("curves", "resamples")
     evaluations = list(listed.select_related("submission__team", "submission__checked_against"))
     teams = [each for each in evaluations if each.submission.team]
-    places = {teams[index].pk: place for index, place in ranks(ranking_metric(visible, None), teams)}
+    places = {teams[index].pk: place for index, place in ranks(visible.kind.ranking, teams)}
     entries = [
         ManifestEntry(
             submission=str(each.submission.key),

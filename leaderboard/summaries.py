@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Prefetch, prefetch_related_objects
 
-from leaderboard.boards import board_of, cached, ranking_metric
+from leaderboard.boards import board_of, cached
 from leaderboard.cells import Figure, figure
 from leaderboard.visibility import VisibleScores, visible_scores
 from riskboard.challenges.models import Challenge, Round
@@ -87,7 +87,7 @@ def summarise(challenge: Challenge) -> Summary:
 
 def _standing(visible: VisibleScores) -> Standing:
     def build() -> Standing:
-        board, leader = board_of(visible, ranking_metric(visible, None)), None
+        board, leader = board_of(visible, visible.kind.ranking), None
         if not board.rows:
             return Standing()
         if board.firsts:

@@ -11,11 +11,11 @@ from leaderboard import charts
 from leaderboard.boards import Board, Row, board_of, cached
 from leaderboard.cells import difference_figure, figure, rank_cell, share
 from leaderboard.figures.chart import Series
-from leaderboard.links import address
+from leaderboard.links import board_url
 from leaderboard.visibility import VisibleScores
+from scoring.reports.comparison import reversed_difference
 from scoring.reports.display import show_subjects
 from scoring.reports.metrics import Metric
-from scoring.reports.report import ENDS
 
 ROWS_AT_FIRST = 25  # laying out hundreds would hold up the charts
 
@@ -66,7 +66,7 @@ def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
         "further": further,
         "aspects": _aspects(main, further),
         "explained": leader and [figure(kind.metric[key], leader.report["metrics"][key]) for key in headline],
-        "rankings": [{"metric": m, "url": address("leaderboard", visible, rank_by=m.key)} for m in kind.rankings],
+        "rankings": [{"metric": m, "url": board_url("leaderboard", visible, rank_by=m.key)} for m in kind.rankings],
         "leader": leader and line(leader) | {"figure": figure(metric, leader.report["metrics"][metric.key])},
         "lead": _lead(board),
         "setting": first["setting"],
@@ -74,8 +74,11 @@ def _context(visible: VisibleScores, board: Board) -> dict[str, Any]:
         "observed": observed and figure(observed, first["metrics"][observed.key]),
         "rows_at_first": ROWS_AT_FIRST,
         "most_overlaid": charts.MOST_OVERLAID,
-        **{f"{page}_url": address(page, visible, rank_by=metric.key) for page in ("charts", "board_csv", "board_json")},
-        "compare_url": address("compare", visible),
+        **{
+            f"{page}_url": board_url(page, visible, rank_by=metric.key)
+            for page in ("charts", "board_csv", "board_json")
+        },
+        "compare_url": board_url("compare", visible),
     }
 
 
@@ -91,8 +94,5 @@ def _lead(board: Board) -> object:
     gap = board.lead
     if not gap or gap["estimate"] is None:
         return None
-    ends = [gap["estimate"], gap["lower"], gap["upper"]]
-    if not board.metric.higher_is_better:
-        ends = [None if value is None else -value for value in (ends[0], ends[2], ends[1])]
     first = board.ranked[0].report["metrics"][board.metric.key]["estimate"]
-    return difference_figure(board.metric, dict(zip(ENDS, ends, strict=True)), first)
+    return difference_figure(board.metric, gap if board.metric.higher_is_better else reversed_difference(gap), first)

@@ -9,7 +9,7 @@ from leaderboard.models import Release
 from riskboard.accounts.models import Viewer
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.jobs.models import UNFINISHED, Job
-from riskboard.submissions.models import Evaluation, Evaluations, Submission
+from riskboard.submissions.models import Evaluation, EvaluationQuerySet, Submission
 from scoring.kinds.base import AnyKind
 from scoring.reports.published import without_seed
 from scoring.reports.report import Report, exact
@@ -78,7 +78,7 @@ class VisibleScores:
     def file_stem(self) -> str:
         """Starts the name of each download, so that it cannot be taken for another release's."""
         which = [f"release-{self.release.number}"] if self.release else ["preview"] * self.is_sealed
-        return "-".join([*self.round.address, *which])
+        return "-".join([self.round.file_stem, *which])
 
     def latest_release_number(self) -> int:
         return self.round.releases.count()
@@ -90,7 +90,7 @@ class VisibleScores:
         now, then = VisibleScores(self.round, None, True).entries(), latest.evaluations.all()
         return set(now.values_list("pk")) != set(then.values_list("pk"))
 
-    def evaluations(self) -> Evaluations:
+    def evaluations(self) -> EvaluationQuerySet:
         """All that may be shown."""
         if self.is_hidden:
             return Evaluation.objects.none()
@@ -99,7 +99,7 @@ class VisibleScores:
         scored = Evaluation.objects.filter(version=self.version, state=Job.State.DONE)
         return scored if self.is_organiser else scored.among(self.round, self.round.submissions.eligible())
 
-    def entries(self) -> Evaluations:
+    def entries(self) -> EvaluationQuerySet:
         """Those on the leaderboard, earliest upload first."""
         shown, uploads = self.evaluations(), self.round.submissions.all()
         if not self.round.is_sealed or self.is_rescoring:  # a team's entry stays until its next is scored

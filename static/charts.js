@@ -140,7 +140,7 @@
 
   // The entries ticked on a leaderboard are kept in the page's address.
   const ticks = [...document.querySelectorAll("input[name=show]")];
-  const MOST_TICKED = 12;
+  const MOST_TICKED = Number(document.querySelector("[data-most-ticked]")?.dataset.mostTicked);
   const chosen = () => (ticks.length ? ["", ...ticks.filter((tick) => tick.checked).map((tick) => tick.value)] : []);
   const notice = document.querySelector("[data-tick-notice]");
   const say = (text) => notice && Object.assign(notice, { textContent: text, hidden: !text });

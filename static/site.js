@@ -39,7 +39,7 @@
       const text = await fetch(location.href).then((response) => response.text()).catch(() => "");
       const page = new DOMParser().parseFromString(text, "text/html");
       for (const card of document.querySelectorAll("[data-refresh]")) {
-        const fresh = page.querySelector(`section[aria-label="${card.ariaLabel}"]`);
+        const fresh = page.querySelector(`section[aria-label="${CSS.escape(card.ariaLabel)}"]`);
         if (fresh) card.replaceWith(fresh);
       }
       showTimes();

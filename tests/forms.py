@@ -13,13 +13,13 @@ class Form(NamedTuple):
 class FormParser(HTMLParser):
     def __init__(self, address):
         super().__init__()
-        self.address, self.forms, self.form, self.inside = address, [], None, None
+        self.url_args, self.forms, self.form, self.inside = address, [], None, None
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         name = given.get("name")
         if tag == "form" and given.get("method", "").lower() == "post":
-            self.form = Form(given.get("action") or self.address, {}, [])
+            self.form = Form(given.get("action") or self.url_args, {}, [])
             self.forms.append(self.form)
         elif not self.form:
             return

@@ -12,7 +12,7 @@ from scoring.analyses.diagnostics import Diagnostics
 from scoring.analyses.records import AnalysisResult, Participation
 from scoring.kinds.base import AnyKind
 
-MOST_OVERLAID = 10
+MOST_IN_A_CHART = 10
 
 
 def analyses_document(
@@ -56,7 +56,7 @@ def analysis_section(kind: AnyKind, result: AnalysisResult, names: Sequence[str]
         pairs, in_order = group.get("pairs", []), [entry["name"] for entry in group["entries"]]
         matrix = [pair_matrix(kind.metric[pairs[0]["metric"]], in_order, pairs)] if pairs else []
         groups.append(
-            {**group, "series": series, "matrix": matrix, "charts": curve_charts(kind, series[:MOST_OVERLAID])}
+            {**group, "series": series, "matrix": matrix, "charts": curve_charts(kind, series[:MOST_IN_A_CHART])}
         )
     return fragment("analysis.html", kind=kind, result=result, groups=groups, forests=_forests(kind, groups))
 

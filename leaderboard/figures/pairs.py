@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from leaderboard.figures.chart import Chart, Spec, axis, label, named_rows, rows_height
+from leaderboard.figures.chart import GREY, Chart, Spec, axis, label, named_rows, rows_height
 from scoring.analyses.records import Pair
-from scoring.reports.comparison import Difference, first_is_better
+from scoring.reports.comparison import Difference, first_is_better, reversed_difference
 from scoring.reports.display import show_difference
 from scoring.reports.metrics import Metric
 
@@ -19,7 +19,7 @@ def pair_matrix(metric: Metric, names: Sequence[str], pairs: Sequence[Pair]) -> 
     cells = [(names.index(pair["a"]), names.index(pair["b"]), pair) for pair in pairs]
     both_ways: list[tuple[int, int, Difference]] = [
         *cells,
-        *((column, row, _reversed(pair)) for row, column, pair in cells),
+        *((column, row, reversed_difference(pair)) for row, column, pair in cells),
     ]
     shapes: list[Spec] = []
     data: list[Spec] = []
@@ -27,7 +27,7 @@ def pair_matrix(metric: Metric, names: Sequence[str], pairs: Sequence[Pair]) -> 
         own = [(row, column, gap) for row, column, gap in both_ways if first_is_better(metric, gap) is verdict]
         shown = [show_difference(metric, gap) for _, _, gap in own]
         shapes += [_cell(row, column, fill) for row, column, _ in own]
-        key = {"symbol": "square", "size": 12, "color": fill, "line": {"width": 1, "color": "#868e99"}}
+        key = {"symbol": "square", "size": 12, "color": fill, "line": {"width": 1, "color": GREY}}
         data.append(
             {"type": "scatter", "mode": "markers", "name": MEANINGS[verdict], "x": [None], "y": [None], "marker": key}
         )
@@ -68,19 +68,6 @@ def pair_matrix(metric: Metric, names: Sequence[str], pairs: Sequence[Pair]) -> 
     caption = f"The row’s {metric.quantity_label} less the column’s. "
     caption += "Shading follows 95% intervals that hold for all pairs at once."
     return Chart("pairs", "All pairs", caption, data, layout)
-
-
-def _reversed(gap: Difference) -> Difference:
-    def minus(value: float | None) -> float | None:
-        return None if value is None else -value
-
-    return Difference(
-        metric=gap["metric"],
-        estimate=minus(gap["estimate"]),
-        lower=minus(gap["upper"]),
-        upper=minus(gap["lower"]),
-        p=gap["p"],
-    )
 
 
 def _cell(row: int, column: int, fill: str) -> Spec:

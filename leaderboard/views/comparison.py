@@ -4,9 +4,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from leaderboard import charts
-from leaderboard.boards import board_of, compared_size, ranking_metric
+from leaderboard.boards import board_of, compared_size
 from leaderboard.cells import difference_figure, figure
-from leaderboard.links import address, requested_scores
+from leaderboard.links import board_url, requested_scores
 from riskboard.challenges.access import in_challenge
 from riskboard.challenges.models import Round
 from scoring.reports.comparison import compare as compare_draws
@@ -17,7 +17,7 @@ from scoring.reports.display import show_p
 @in_challenge
 def compare(request: HttpRequest, round: Round) -> HttpResponse:
     visible = requested_scores(request, round)
-    board = board_of(visible, ranking_metric(visible, None))
+    board = board_of(visible, visible.kind.ranking)
     context: dict[str, object] = {"challenge": round.challenge, "round": round, "visible": visible}
     if board.rows:
         ends = board.rows[0], board.rows[min(1, len(board.rows) - 1)]
@@ -39,5 +39,5 @@ def compare(request: HttpRequest, round: Round) -> HttpResponse:
             }
             lines.append(line)
         context |= {"pair": chosen, "names": names, "lines": lines}
-        context["charts_url"] = address("charts", visible, show=list(dict.fromkeys(keys)), curves="1")
+        context["charts_url"] = board_url("charts", visible, show=list(dict.fromkeys(keys)), curves="1")
     return render(request, "leaderboard/compare.html", context)

@@ -8,10 +8,10 @@ from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from leaderboard.boards import board_of, ranking_metric
+from leaderboard.boards import board_of
 from leaderboard.cells import figure
 from leaderboard.entries import entries_of, find_entry
-from leaderboard.links import address
+from leaderboard.links import board_url
 from leaderboard.visibility import visible_scores
 from riskboard.accounts.users import current_user
 from riskboard.challenges.access import in_challenge
@@ -38,7 +38,7 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
     }
     if entry.evaluation:
         report = visible.report(entry.evaluation, with_curves=False)
-        board = board_of(visible, ranking_metric(visible, None))
+        board = board_of(visible, visible.kind.ranking)
         other = next((row.submission for row in board.rows if row.submission != str(key)), None)
         context |= {
             "report": report,
@@ -47,8 +47,8 @@ def submission(request: HttpRequest, key: UUID) -> HttpResponse:
             "board": board,
             "official": figure(board.metric, report["metrics"][board.metric.key]),
             "row": next((row for row in board.ranked if row.submission == str(key)), None),
-            "charts_url": address("charts", visible, show=str(key), curves="1"),
-            "compare_url": other and address("compare", visible, a=str(key), b=other),
+            "charts_url": board_url("charts", visible, show=str(key), curves="1"),
+            "compare_url": other and board_url("compare", visible, a=str(key), b=other),
         }
     return render(request, "leaderboard/submission.html", context)
 
@@ -82,13 +82,13 @@ def history(request: HttpRequest, round: Round) -> HttpResponse:
     own = round.submissions.filter(team=team)
     page = Paginator(own.select_related("team").order_by(*NEWEST_FIRST), 50).get_page(request.GET.get("page"))
     visible = visible_scores(round, request.user)
-    metric = ranking_metric(visible, None)
+    metric = visible.kind.ranking
     lines = [
         (entry, entry.metrics and figure(metric, entry.metrics[metric.key]))
         for entry in entries_of(visible, request.user, list(page))
     ]
     context = {"challenge": round.challenge, "round": round, "page": page, "lines": lines, "metric": metric}
-    context["is_waiting"] = any(entry.status.word in ("queued", "scoring") for entry, _ in lines)
+    context["is_waiting"] = any(entry.status.is_pending for entry, _ in lines)
     context["left"] = uploads_left(round, team)
     context["condition"] = next((shown.condition for _, shown in lines if shown), "")
     return render(request, "leaderboard/history.html", context)

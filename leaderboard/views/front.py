@@ -23,7 +23,7 @@ def _urgency(challenge: Challenge) -> int:
 
 def home(request: HttpRequest) -> HttpResponse:
     found = published = Challenge.objects.filter(is_published=True).order_by("-pk").prefetch_related(ROUNDS)
-    wanted = request.GET.get("q", "").replace("\0", "")[:200]
+    wanted = request.GET.get("q", "")[:200]
     for word in wanted.split():
         found = found.filter(Q(title__icontains=word) | Q(summary__icontains=word) | Q(organised_by__icontains=word))
     page = Paginator(sorted(found, key=_urgency), ON_A_PAGE).get_page(request.GET.get("page"))

@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import tempfile
 import zipfile
-from contextlib import closing
+from contextlib import closing, suppress
 from io import BufferedIOBase
 from pathlib import Path
 from typing import cast
@@ -24,6 +24,7 @@ from riskboard.health import require_storage
 from riskboard.stored_files import named_files
 from riskboard.submissions.models import Arrival
 from riskboard.support import storage
+from riskboard.support.errors import MissingFile
 from scoring.progress import Progress
 from scoring.refusal import Refusal
 
@@ -46,12 +47,15 @@ def write_backup(path: Path, progress: Progress) -> int:
             archive.write(Path(folder, DATABASE), DATABASE)
             hashes = {DATABASE: _hash(archive, DATABASE)}
             for name in progress(names, "Saving files"):
-                archive.writestr(FILES + name, _read_whole(name))
-                hashes[FILES + name] = storage.sha256_of(name)
+                with suppress(MissingFile):  # one lost file must not leave all the others without a backup
+                    archive.writestr(FILES + name, storage.fetch(name))
+                    hashes[FILES + name] = storage.sha256_of(name)
             archive.writestr(INDEX, json.dumps({"format": FORMAT, "database": connection.vendor, "sha256": hashes}))
         partial.rename(path)
     finally:
         partial.unlink(missing_ok=True)
+    if lost := sorted(name for name in named_files().intersection(names) if FILES + name not in hashes):
+        raise Refusal(f"{path} was written, but lacks these stored files, which are missing or damaged:", *lost)
     return len(hashes) - 1
 
 
@@ -88,16 +92,9 @@ def _put_back(name: str, data: bytes) -> None:
     """The storage may be that of a site that still runs, so a file that is whole is left alone."""
     try:
         storage.fetch(name)
-    except (FileNotFoundError, storage.Damaged):
+    except MissingFile:
         default_storage.delete(name)
         default_storage.save(name, ContentFile(data))
-
-
-def _read_whole(name: str) -> bytes:
-    try:
-        return storage.fetch(name)
-    except (FileNotFoundError, storage.Damaged):
-        raise Refusal(f"The stored file {name} is missing or damaged, so no backup was written.") from None
 
 
 def _hash(archive: zipfile.ZipFile, name: str) -> str:

@@ -20,12 +20,12 @@ LOCK_SECONDS = 3  # for the parts of a site that was just killed to end
 LOOPBACKS = {"0.0.0.0": "127.0.0.1", "::": "::1"}  # by the address that stands for all
 
 
-def address(host: str, port: int) -> str:
+def host_and_port(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
 def local_url(host: str, port: int) -> str:
-    return f"http://{address(LOOPBACKS.get(host, host), port)}"
+    return f"http://{host_and_port(LOOPBACKS.get(host, host), port)}"
 
 
 def require_free(host: str, port: int) -> None:
@@ -33,7 +33,7 @@ def require_free(host: str, port: int) -> None:
         socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
     except OSError as error:
         raise Refusal(
-            f"Cannot listen on {address(host, port)}: {error.strerror}. Choose another with --port."
+            f"Cannot listen on {host_and_port(host, port)}: {error.strerror}. Choose another with --port."
         ) from None
 
 

@@ -15,8 +15,8 @@ def configure(data_dir: Path | None = None) -> Path:
         (folder / name).mkdir(mode=0o700, exist_ok=True)
     if not os.environ.get("RISKBOARD_SECRET_KEY"):
         key = folder / "secret-key"
-        if not key.exists():
-            key.touch(mode=0o600)
+        key.touch(mode=0o600)
+        if not key.stat().st_size:  # also after a crash, or a full disk, during the first start
             key.write_text(secrets.token_urlsafe(50))
         os.environ["RISKBOARD_SECRET_KEY"] = key.read_text().strip()
     os.environ["RISKBOARD_DATA_DIR"] = str(folder)
@@ -25,14 +25,13 @@ def configure(data_dir: Path | None = None) -> Path:
     return folder
 
 
-def start_django(data_dir: Path | None = None) -> Path:
+def start_django(data_dir: Path | None = None) -> None:
     import django
 
     folder = configure(data_dir)
     if not os.environ.get("RISKBOARD_DATABASE_URL"):
         (folder / "riskboard.sqlite3").touch(mode=0o600)  # SQLite would let every user read it
     django.setup()
-    return folder
 
 
 def upgrade() -> None:

@@ -20,7 +20,7 @@ from scoring.api import risk_round
 
 @shared_task(name=TASKS[SCORING])
 def score() -> None:
-    leases.beat(SCORING)
+    leases.record_heartbeat(SCORING)
     if score_next():
         wake(SCORING)  # there may be more
 
@@ -36,7 +36,7 @@ def warm_up(sender: Any, **details: Any) -> None:
 
 @shared_task(name=TASKS[BACKGROUND])
 def background() -> None:
-    leases.beat(BACKGROUND)
+    leases.record_heartbeat(BACKGROUND)
     forget_old_posts()
     if analyse_next():
         return_free_memory()

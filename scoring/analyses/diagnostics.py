@@ -11,7 +11,7 @@ from scoring.kinds.base import AnyKind
 from scoring.kinds.scorer import Scorer
 from scoring.kinds.settings import DESIGN
 from scoring.reading.table import heading_key
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 from scoring.reports.display import percent
 from scoring.truth import Truth
 
@@ -51,7 +51,7 @@ def _design_facts(scorer: Scorer[Any, Any, Any]) -> dict[str, str]:
     facts, setting, weight = {}, scorer.setting, scorer.truth.weight
     if clusters := scorer.sample.clusters:
         facts["People"] = (
-            f"{setting['people']:,}, with up to {counted(int(np.bincount(clusters.of_row).max()), 'row')} each"
+            f"{setting['people']:,}, with up to {pluralised(int(np.bincount(clusters.of_row).max()), 'row')} each"
         )
         facts["People with the outcome"] = f"{setting['people_with_outcome']:,}"
     if weight is not None:

@@ -14,7 +14,7 @@ from scoring.estimators.sample import Clusters, Sample
 from scoring.estimators.threads import one_blas_thread
 from scoring.kinds.settings import KindSettings
 from scoring.predictions import Predictions
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 from scoring.refusal import Refusal
 from scoring.reports.metrics import Metric
 from scoring.reports.report import FORMAT, POOLED, SCORING_VERSION, Report, Result, Setting, summarise, trace
@@ -72,8 +72,9 @@ class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
             self.setting["people"], self.setting["people_with_outcome"] = sample.people(), sample.people(cohort.is_case)
             if sample.people() < FEWEST_PEOPLE:
                 raise Refusal(
-                    f"The column “{settings.cluster_column}” has {counted(sample.people(), 'different value')} here, "
-                    f"and resampling needs at least {FEWEST_PEOPLE} people. Check that it is the right column."
+                    f"The column “{settings.cluster_column}” has {pluralised(sample.people(), 'different value')} "
+                    f"here, and resampling needs at least {FEWEST_PEOPLE} people. "
+                    "Check that it is the right column."
                 )
         self.prepare()
 

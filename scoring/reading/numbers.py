@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from scoring.arrays import Booleans, Floats
 from scoring.reading.cells import Cells, filled, flags, matching, rewritten, word_positions
 from scoring.reading.table import Column
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$"
 PERCENT = r"^(?P<digits>[^eE]*?)(?:[eE]\+?(?P<power>-?\d{1,4}))?[\s\pZ]*%$"
@@ -67,7 +67,7 @@ def within(values: Floats, highest: float, notes: list[str]) -> Floats:
     clipped = values.clip(0, highest)
     is_rounding = (values != clipped) & (np.abs(values - clipped) <= ROUNDING * highest)
     if count := int(is_rounding.sum()):
-        notes.append(f"Took {counted(count, 'value')} just outside 0 to {highest:g} for rounding errors.")
+        notes.append(f"Took {pluralised(count, 'value')} just outside 0 to {highest:g} for rounding errors.")
     return np.where(is_rounding, clipped, values)
 
 

@@ -19,7 +19,7 @@ from scoring.reading.rows import Rows, read_rows
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.subjects import find_names, index_order
 from scoring.reading.table import Column, Table, heading_keys, table_in
-from scoring.reading.wording import counted, listed, quoted
+from scoring.reading.wording import listed, pluralised, quoted
 from scoring.refusal import Refusal
 
 FILE = "risk.csv"
@@ -78,7 +78,7 @@ class PredictionTable:
         table.faults.refuse_if_any()
         table.note_ignored(*self._used)
         return (
-            f"Read {counted(len(table), 'row')} from {table.rows.name}.",
+            f"Read {pluralised(len(table), 'row')} from {table.rows.name}.",
             *summaries(),
             *table.notes,
             *receipt.percent_signs(self._percents, "1.5% is 0.015"),

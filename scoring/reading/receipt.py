@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 
 from scoring.arrays import Floats
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 
 
 def summary(label: str, values: Floats) -> str:
@@ -15,7 +15,7 @@ def summary(label: str, values: Floats) -> str:
 
 
 def percent_signs(count: int, example: str) -> list[str]:
-    return [f"Read {counted(count, 'value')} with a percent sign: {example}."] if count else []
+    return [f"Read {pluralised(count, 'value')} with a percent sign: {example}."] if count else []
 
 
 def certainties(risks: Collection[Floats]) -> str:
@@ -23,6 +23,6 @@ def certainties(risks: Collection[Floats]) -> str:
     if not zeros and not ones:
         return "No risk is exactly 0 or 1."
     return (
-        f"Found {counted(zeros, 'risk')} of exactly 0 and {ones:,} of exactly 1. These have no logit, "
+        f"Found {pluralised(zeros, 'risk')} of exactly 0 and {ones:,} of exactly 1. These have no logit, "
         "so they distort the calibration slope. If they come from rounding, save more decimals."
     )

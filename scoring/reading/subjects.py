@@ -9,7 +9,7 @@ from scoring.reading.cells import filled, matching
 from scoring.reading.row_errors import RowErrors
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Column, Table
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 
 
 def find_names(table: Table, column: Column, index: SubjectIndex, noun: str, fix: str) -> Integers:
@@ -18,7 +18,7 @@ def find_names(table: Table, column: Column, index: SubjectIndex, noun: str, fix
     if restored.any():
         example = column.describe(int(restored.argmax()))
         table.notes.append(
-            f"Matched {counted(int(restored.sum()), noun)} in {table.rows.name} to the round's spelling "
+            f"Matched {pluralised(int(restored.sum()), noun)} in {table.rows.name} to the round's spelling "
             f"(leading zeros, a trailing .0 or an apostrophe), such as {example}."
         )
     unknown = names < 0

@@ -11,7 +11,7 @@ from scoring.reading.input_file import InputFile
 from scoring.reading.limits import TOP_ROWS, CsvLimits
 from scoring.reading.row_errors import RowErrors
 from scoring.reading.rows import Rows, read_rows
-from scoring.reading.wording import counted, listed, printable, quoted
+from scoring.reading.wording import listed, pluralised, printable, quoted
 from scoring.refusal import Refusal
 
 SYNONYMS = dict.fromkeys(("examid", "exam_id", "exam_number"), "exam")
@@ -65,9 +65,9 @@ class Table:
 
     def note_ignored(self, *used: str) -> None:
         if others := self.others(*used):
-            self.notes.append(f"Ignored {counted(len(others), 'other column')}: {listed(others)}.")
+            self.notes.append(f"Ignored {pluralised(len(others), 'other column')}: {listed(others)}.")
         if unnamed := self.headings.count(""):
-            self.notes.append(f"Ignored {counted(unnamed, 'column')} without a heading.")
+            self.notes.append(f"Ignored {pluralised(unnamed, 'column')} without a heading.")
 
 
 def snake_case(heading: str) -> str:
@@ -107,7 +107,7 @@ def table_in(grid: Rows, is_header: Callable[[list[str]], bool], form: str, or_w
     if not len(table):
         raise Refusal(f"{grid.name} has headings but no rows. Add one row for each subject.")
     if header:
-        table.notes.append(f"Ignored {counted(header, 'line')} above the headings.")
+        table.notes.append(f"Ignored {pluralised(header, 'line')} above the headings.")
     return table
 
 

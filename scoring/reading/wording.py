@@ -15,7 +15,7 @@ def quoted(value: str) -> str:
     return f'"{printable(value, 60)}"'
 
 
-def counted(count: int, noun: str) -> str:
+def pluralised(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 

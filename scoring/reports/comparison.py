@@ -38,6 +38,12 @@ def difference(key: str, first: Floats, second: Floats) -> Difference:
     return result
 
 
+def reversed_difference(gap: Difference) -> Difference:
+    """second − first."""
+    estimate, lower, upper = (None if end is None else -end for end in (gap["estimate"], gap["upper"], gap["lower"]))
+    return Difference(metric=gap["metric"], estimate=estimate, lower=lower, upper=upper, p=gap["p"])
+
+
 def first_is_better(metric: Metric, gap: Difference) -> bool | None:
     """Of a difference in the quantity that ranks, from its exact interval. None if that holds 0."""
     if gap["lower"] is None or gap["upper"] is None or gap["lower"] <= 0 <= gap["upper"]:

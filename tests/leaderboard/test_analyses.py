@@ -5,7 +5,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from leaderboard.analyses import is_post_hoc, start_analyses
-from riskboard.challenges.lifecycle import declare_analysis
+from riskboard.challenges.content import declare_analysis
 from riskboard.submissions.evaluations import score_next
 from riskboard.submissions.models import Evaluation
 from riskboard.submissions.uploads import add_reference

@@ -8,7 +8,7 @@ import pytest
 from riskboard.challenges.schedule import schedule_round
 from riskboard.organise.structure import add_round
 from riskboard.submissions.uploads import add_reference
-from riskboard.teams.moderation import judge_team
+from riskboard.teams.moderation import set_disqualified
 from scoring.refusal import Refusal
 from tests.cast import body, browser_of, work
 from tests.forms import Tab
@@ -68,7 +68,7 @@ def test_a_benchmark_moves_only_with_a_release(released):
     before = released.board("benchmark")
     released.supply_truth("final", released.frames["final"][40:], "Consent withdrawn")
     released.change_protocol(rank_by="brier")
-    judge_team(released.rival_team, released.organiser, True, "Cheating")
+    set_disqualified(released.rival_team, released.organiser, True, "Cheating")
     work()
     assert released.board("benchmark") == before
     released.close_and_release("Corrected")

@@ -17,7 +17,7 @@ from leaderboard.figures.comparisons import forest
 from leaderboard.figures.curves import curve_charts
 from riskboard.challenges.schedule import schedule_round
 from riskboard.submissions.uploads import add_reference
-from riskboard.teams.moderation import judge_team
+from riskboard.teams.moderation import set_disqualified
 from scoring.reports.report import exact, summarise
 from tests.cast import Cast, body, browser_of, person, work
 from tests.cohorts import cohort
@@ -121,7 +121,7 @@ def test_a_visitors_cached_page_follows_every_change(cast):
     with CaptureQueriesContext(connection) as queries:
         page()
     assert len(queries) == 1
-    judge_team(cast.team, cast.organiser, True, "Used the test set")
+    set_disqualified(cast.team, cast.organiser, True, "Used the test set")
     assert ">Members<" not in page()
 
 

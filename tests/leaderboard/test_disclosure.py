@@ -7,7 +7,7 @@ import zipfile
 
 import pytest
 
-from riskboard.challenges.lifecycle import offer_download
+from riskboard.challenges.content import offer_download
 from riskboard.challenges.schedule import schedule_round
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
@@ -130,10 +130,13 @@ PACKINGS = {
 def test_the_final_outcomes_are_no_download_however_packed_and_whichever_comes_first(cast, name):
     with pytest.raises(Refusal, match="must never get"):
         offer_download(
-            cast.challenge, cast.organiser, "Data", "", (name, PACKINGS[name](truth_of(cast.frames["final"])))
+            cast.challenge, cast.organiser, "Data", "", InputFile(name, PACKINGS[name](truth_of(cast.frames["final"])))
         )
     other = cohort(400, 7, "training")
-    assert offer_download(cast.challenge, cast.organiser, "Data", "", (name, PACKINGS[name](truth_of(other)))) == []
+    assert (
+        offer_download(cast.challenge, cast.organiser, "Data", "", InputFile(name, PACKINGS[name](truth_of(other))))
+        == []
+    )
     with pytest.raises(Refusal, match="cannot be a sealed round’s truth"):
         cast.supply_truth("final", other, "Other subjects")
 

@@ -10,6 +10,7 @@ from PIL import Image
 from leaderboard.citations import citation_of
 from leaderboard.next_steps import next_steps
 from riskboard.challenges import lifecycle
+from riskboard.challenges.content import save_content
 from riskboard.challenges.models import Challenge, Page
 from riskboard.challenges.schedule import close_round
 from riskboard.stored_files import named_files
@@ -89,7 +90,7 @@ def test_a_photo_is_turned_upright_and_loses_its_metadata(cast):
     send_image(cast, encoded(Image.new("RGB", (3000, 1500)), "JPEG", exif=exif, comment="Qzx") + b"Qzx", title="a] <b>")
     assert b"Qzx" not in served(cast) and Image.open(io.BytesIO(served(cast))).size == (1000, 2000)
     page = Page(challenge=cast.challenge, title="Data", body=cast.challenge.images.get().markdown)
-    lifecycle.save_content(page, cast.organiser)
+    save_content(page, cast.organiser)
     assert '<img src="/challenges/trial/images/' in browser_of(None).get(cast.page(f"pages/{page.pk}/")).text
     assert cast.challenge.images.get().file in named_files()
 

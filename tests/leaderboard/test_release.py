@@ -18,7 +18,7 @@ from riskboard.submissions.models import Evaluation
 from riskboard.submissions.moderation import set_aside
 from riskboard.submissions.uploads import add_reference
 from riskboard.support.errors import Conflict
-from riskboard.teams.moderation import judge_team
+from riskboard.teams.moderation import set_disqualified
 from scoring.refusal import Refusal
 from scoring.reports.manifest import commitment
 from scoring.reports.report import SCORING_VERSION
@@ -75,6 +75,7 @@ def test_an_upload_that_no_longer_fits_blocks_the_release_and_no_earlier_one_sli
         cast.close_and_release()
     assert cast.listed(user=cast.organiser) == [str(other.key)]
     set_aside(bare[-1], cast.organiser, "It has no three-year risk")
+    assert "With it went 1 earlier upload" in cast.challenge.log.first().text
     cast.close_and_release()
     assert cast.listed() == [str(earlier.key), str(other.key)]
     with pytest.raises(Refusal, match="cannot gain subjects"):
@@ -118,7 +119,7 @@ def test_a_disqualification_after_the_release_asks_for_a_new_one(cast):
         cast.submit(user)
     cast.close_and_release()
     assert not asks(cast.organiser, "organise/") and not asks(cast.organiser, "final/")
-    judge_team(cast.team, cast.organiser, True, "They broke the terms")
+    set_disqualified(cast.team, cast.organiser, True, "They broke the terms")
     assert asks(cast.organiser, "organise/") and asks(cast.organiser, "final/") and not asks(cast.rival, "final/")
     history = browser_of(cast.member).get(cast.page("final/history/")).content.decode()
     assert "Disqualified" in history and "Replaced" not in history
@@ -323,3 +324,23 @@ def test_an_earlier_release_is_verified_with_its_own_export(each_kind, export):
     (export / "first.zip").write_bytes(body(client.get(f"{link}?release=1")))
     assert "export is of release 2" in verify(export, "second.zip").stderr
     assert verify(export, "first.zip").exit_code == 0
+
+
+def test_setting_aside_a_replaced_upload_leaves_the_one_that_must_be_sent_again(cast):
+    first, latest = (cast.submit(cast.member, noise=noise) for noise in (0, 1))
+    cast.change_protocol(horizon=3)
+    work()
+    set_aside(first, cast.organiser, "The wrong file")
+    assert list(cast.team.submissions.to_send_again()) == [latest]
+    assert "Upload again" in browser_of(cast.member).get(latest.get_absolute_url()).text
+    cast.submit(cast.member, noise=2)
+    assert "Upload again" not in browser_of(cast.member).get(latest.get_absolute_url()).text
+
+
+def test_nobody_is_told_to_upload_again_to_a_released_round(cast):
+    entry = cast.submit(cast.member)
+    cast.close_and_release()
+    cast.change_protocol(horizon=3)
+    work()
+    assert entry.evaluations.filter(state="unfit").exists()
+    assert not [each for each in sent_mail() if "Upload again" in each.body]

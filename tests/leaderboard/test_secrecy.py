@@ -11,7 +11,7 @@ from django.db import connection, transaction
 from leaderboard.analyses import start_analyses
 from leaderboard.models import AnalysisJob
 from riskboard.accounts.tokens import issue_token
-from riskboard.challenges import lifecycle
+from riskboard.challenges.content import declare_analysis, offer_download, save_content
 from riskboard.challenges.images import add_image
 from riskboard.challenges.models import Announcement, Page, Round, TruthFile
 from riskboard.challenges.truths import stage_truth
@@ -37,11 +37,11 @@ PLANTED_TIME, PLANTED_COVARIATE = 1.8675309, "qzxplanted"
 def furnish(cast):
     """Something of everything, so that every route has something to show."""
     challenge, organiser = cast.challenge, cast.organiser
-    lifecycle.save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
+    save_content(Page(challenge=challenge, title="Data", body="Text"), organiser)
     moderation.announce(Announcement(challenge=challenge, title="News", body="Text"), organiser)
-    lifecycle.offer_download(challenge, organiser, "Images", "", ("images.txt", b"pixels"))
+    offer_download(challenge, organiser, "Images", "", InputFile("images.txt", b"pixels"))
     add_image(challenge, organiser, "logo", "Logo", roc_fan("risk", 8, 8, 1))
-    lifecycle.declare_analysis(cast.task, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
+    declare_analysis(cast.task, organiser, RiskAnalysis(name="Qzxanalysis", group_by="site"))
     invitations.invite_to_team(challenge, cast.member)
     issue_token(cast.member, "laptop")
     cast.submit(cast.member, "validation")

@@ -151,7 +151,7 @@ def test_mail_waits_while_the_server_is_down(monkeypatch):
     def refuse(*arguments):
         raise ConnectionRefusedError
 
-    mail.post(["a@example.org"], "Subject", "Body", "/")
+    mail.notify(["a@example.org"], "Subject", "Body", "/")
     with monkeypatch.context() as patch:
         patch.setattr(mail, "send_mail", refuse)
         assert not sent_mail()

@@ -79,13 +79,12 @@ def test_a_storage_that_deletes_nothing_leaves_no_record_of_a_destruction(finish
     assert storage.fetch(finished.round().truth.file)
 
 
-def test_files_that_the_storage_keeps_are_reported_and_swept_later(finished, monkeypatch, time_machine):
+def test_files_that_the_storage_keeps_are_reported_and_swept_later(finished, monkeypatch):
     truth, delete = finished.round().truth.file, storage.DurableStorage.delete
     with monkeypatch.context() as patch:
         patch.setattr(storage.DurableStorage, "delete", lambda *each: delete(*each) if "health" in each[1] else 1 / 0)
         assert destroy_data(finished.challenge, finished.organiser, "Ended") == 8
     assert "failed to delete 8 of those files" in browser_of(None).get(finished.page("final/record/")).text
     assert default_storage.exists(truth)
-    time_machine.move_to(storage.pending()[truth] + 3700)
     sweep()
     assert not default_storage.exists(truth)

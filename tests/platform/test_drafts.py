@@ -6,6 +6,7 @@ import pytest
 from django.conf import settings
 
 from riskboard.challenges import lifecycle
+from riskboard.challenges.content import declare_analysis, offer_download
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.truths import stage_truth
 from riskboard.submissions.uploads import add_reference
@@ -44,7 +45,7 @@ def test_a_draft_is_deleted_with_its_files_and_a_published_challenge_never(draft
     before = set(settings.DATA_DIR.glob("files/*/*"))
     draft.supply_truth("final", draft.frames["final"])
     add_reference(draft.round(), draft.organiser, "Baseline", draft.result())
-    lifecycle.offer_download(draft.challenge, draft.organiser, "Notes", "", ("notes.txt", b"Text"))
+    offer_download(draft.challenge, draft.organiser, "Notes", "", InputFile("notes.txt", b"Text"))
     work()
     with django_capture_on_commit_callbacks(execute=True):
         assert "is deleted" in tab(draft, "", "delete/").send()
@@ -87,7 +88,7 @@ def test_terms_are_never_published_empty(cast, terms):
 
 
 def test_an_unconfirmed_truth_shows_and_says_which_analyses_it_would_break(cast):
-    lifecycle.declare_analysis(cast.task, cast.organiser, RiskAnalysis(name="By site", group_by="site"))
+    declare_analysis(cast.task, cast.organiser, RiskAnalysis(name="By site", group_by="site"))
     file = InputFile.from_frame(truth_of(cast.frames["final"]).drop(columns="site"), "truth.csv")
     address = cast.page(f"organise/final/truth/{stage_truth(cast.round(), cast.organiser, file).pk}/")
     client = browser_of(cast.organiser)

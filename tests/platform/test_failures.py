@@ -59,16 +59,13 @@ def test_files_stay_while_it_is_unknown_whether_the_commit_arrived(cast, monkeyp
     assert storage.fetch(Submission.objects.get().result_file)
 
 
-def test_storage_that_fails_between_the_two_files_is_swept_once_it_is_back(cast, monkeypatch, time_machine):
+def test_storage_that_fails_between_the_two_files_is_swept_once_it_is_back(cast, monkeypatch):
     before, save = stored(), storage.DurableStorage._save
     with monkeypatch.context() as patch:
         patch.setattr(storage.DurableStorage, "delete", lambda *_: 1 / 0)
         patch.setattr(storage.DurableStorage, "_save", lambda *given: save(*given) if "results/" in given[1] else 1 / 0)
         assert cast.post_files(cast.member).status_code == 507
     (left,) = stored() - before
-    sweep()
-    assert default_storage.exists(left)  # its upload might still be going on
-    time_machine.move_to(time.time() + 3700)
     sweep()
     assert not default_storage.exists(left)
 
@@ -77,6 +74,8 @@ def test_the_sweep_takes_only_what_this_site_left_behind(cast, time_machine):
     cast.submit(cast.member)
     orphan, of_another_site = storage.store("results", b"killed"), storage.store("results", b"since the backup")
     storage.unmark(of_another_site)
+    sweep()
+    assert default_storage.exists(orphan)  # its upload might still be going on
     old, recent = (Path(settings.DATA_DIR, "tmp", name) for name in ("old", "recent"))
     old.touch(), recent.touch(), os.utime(old, (0, 0))
     time_machine.move_to(time.time() + 3700)

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 from django.db import transaction
 
-from riskboard.challenges.lifecycle import offer_download
+from riskboard.challenges.content import offer_download
 from riskboard.challenges.models import Challenge, LogEntry
 from riskboard.organise.toml_import import load_challenge
 from riskboard.submissions.models import Evaluation
@@ -192,14 +192,16 @@ def test_a_first_deadline_in_the_past_is_taken_for_a_slip(cast):
 
 
 def test_downloads_are_for_participants_and_never_the_final_truth(cast):
-    offer_download(cast.challenge, cast.organiser, "Images", "", ("images.html", b"<b>"))
+    offer_download(cast.challenge, cast.organiser, "Images", "", InputFile("images.html", b"<b>"))
     address = cast.page(f"downloads/{cast.challenge.downloads.get().pk}/")
     assert [browser_of(user).get(address).status_code for user in (None, cast.outsider)] == [403, 403]
     reply = browser_of(cast.member).get(address)
     assert body(reply) == b"<b>" and reply["Content-Disposition"].startswith("attachment")
     truth = InputFile.from_frame(truth_of(cast.frames["final"]), "data.csv")
     with pytest.raises(Refusal, match="must never get"):
-        offer_download(cast.challenge, cast.organiser, "Data", "", (truth.name, truth.data.replace(b",", b";")))
+        offer_download(
+            cast.challenge, cast.organiser, "Data", "", InputFile(truth.name, truth.data.replace(b",", b";"))
+        )
 
 
 def test_markdown_is_cleaned(cast):

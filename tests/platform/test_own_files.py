@@ -9,13 +9,13 @@ import pytest
 from typer.testing import CliRunner
 
 from leaderboard.analyses import start_analyses
-from riskboard.challenges.lifecycle import declare_analysis, offer_download
+from riskboard.challenges.content import declare_analysis, offer_download
 from riskboard.cli import app
 from riskboard.organise.toml_export import challenge_as_toml
 from riskboard.organise.toml_import import load_challenge
 from riskboard.submissions.moderation import set_aside
 from riskboard.submissions.uploads import add_reference
-from riskboard.teams.moderation import judge_team
+from riskboard.teams.moderation import set_disqualified
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import Cast, body, browser_of, person, work
@@ -61,7 +61,7 @@ def test_the_confirm_page_proposes_columns_and_events_and_the_file_stays_as_it_i
     for table in (registry, registry.rename(columns={"Patient ID": "Subject", "OS_STATUS": "Vital status"})):
         with pytest.raises(Refusal, match="holds the outcomes"):
             offer_download(
-                cast.challenge, cast.organiser, "Labels", "", ("a.csv", InputFile.from_frame(table, "").data)
+                cast.challenge, cast.organiser, "Labels", "", InputFile("a.csv", InputFile.from_frame(table, "").data)
             )
     (tmp_path / "trial.toml").write_text(challenge_as_toml(cast.round().challenge))
     assert load_challenge(tmp_path / "trial.toml").changes == []
@@ -108,7 +108,7 @@ def analysed(db, empty_caches):
     for user, noise in ((cast.member, 0.2), (cast.rival, 0.6), (cheat, 0)):
         cast.submit(user, noise=noise)
     set_aside(cast.submit(cast.member, noise=2), cast.organiser, "The wrong file")
-    judge_team(cheats, cast.organiser, True, "Two accounts")
+    set_disqualified(cheats, cast.organiser, True, "Two accounts")
     work()
     declare_analysis(cast.task, cast.organiser, kind.analysis({"name": "Late", "ensemble": ["Members", "Age only"]}))
     start_analyses(cast.round(), cast.organiser)

@@ -40,7 +40,7 @@ def test_the_last_member_can_leave_and_the_entry_stays_but_the_data_does_not(cas
 
 def test_leaving_and_joining_again_undoes_no_tie_and_no_refusal(cast):
     cast.submit(cast.member)
-    moderation.decide_on(membership.participant_of(cast.challenge, cast.rival), cast.organiser, False, "No")
+    moderation.set_approval(membership.participant_of(cast.challenge, cast.rival), cast.organiser, False, "No")
     for user in (cast.member, cast.rival):
         membership.leave(cast.challenge, user)
     with pytest.raises(Conflict, match="competes"):
@@ -72,7 +72,9 @@ def test_a_deleted_account_leaves_no_name_or_address_and_the_release_and_log_sta
     cast.submit(user)
     token = issue_token(user, "laptop")
     for approved in (False, True):
-        moderation.decide_on(membership.participant_of(cast.challenge, user), cast.organiser, approved, "Ask Wilma Qz")
+        moderation.set_approval(
+            membership.participant_of(cast.challenge, user), cast.organiser, approved, "Ask Wilma Qz"
+        )
     log_change(cast.challenge, cast.member, "Wilma Qz was removed from the team Members.")
     change_address(user, "qz2@example.org")
     cast.close_and_release()

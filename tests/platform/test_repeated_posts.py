@@ -66,7 +66,7 @@ def test_no_form_does_anything_the_second_time(cast):
     invitations.accept(invitations.invite_to_team(challenge, cast.member).key, mate, True)
     invitations.accept(invitations.invite_organiser(challenge, cast.organiser, helper.email).key, helper, True)
     membership.join(challenge, joined)
-    moderation.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    moderation.set_disqualified(cast.rival_team, cast.organiser, True, "Two accounts")
     lifecycle.edit_details(challenge, cast.organiser, needs_approval=True)
     membership.join(challenge, person("waiting"))
     Evaluation.objects.filter(submission=uploads[0]).update(state=Job.State.FAILED)

@@ -5,14 +5,14 @@ import re
 import pytest
 from django.utils.html import strip_tags
 
-from riskboard.challenges.lifecycle import offer_download
+from riskboard.challenges.content import offer_download
 from riskboard.challenges.models import Challenge
 from riskboard.challenges.models.round import RESERVED_NAMES
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.organise.deletion import remove_round, remove_task
 from riskboard.organise.structure import add_round, edit_round
 from riskboard.submissions.uploads import add_reference
-from riskboard.teams.moderation import judge_team
+from riskboard.teams.moderation import set_disqualified
 from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import as_upload, browser_of, sent_mail, work
@@ -136,7 +136,7 @@ def test_no_download_holds_the_outcomes_of_any_sealed_round(shaped):
     for name in ("external", "response-final"):
         file = InputFile.from_frame(truth_of(shaped.frames[name]), "labels.csv")
         with pytest.raises(Refusal, match=f"holds the outcomes of the {shaped.round(name)}"):
-            offer_download(shaped.challenge, shaped.organiser, "Labels", "", (file.name, file.data))
+            offer_download(shaped.challenge, shaped.organiser, "Labels", "", InputFile(file.name, file.data))
 
 
 def test_an_organiser_uploads_for_a_team(shaped):
@@ -176,7 +176,7 @@ def test_who_may_upload_for_whom(shaped):
     assert refusal(shaped.organiser, team="Nobody") == '400 team: No team is called "Nobody".'
     assert "organisers cannot upload for one" in refusal(shaped.organiser, "final", team="Members")
     assert refusal(shaped.member, "final", team="Rivals") == "403 You can upload only for your own team."
-    judge_team(shaped.rival_team, shaped.organiser, True, "Cheating")
+    set_disqualified(shaped.rival_team, shaped.organiser, True, "Cheating")
     assert refusal(shaped.organiser, team="Rivals") == "403 The team Rivals is disqualified: Cheating"
     schedule_round(shaped.round("external"), shaped.organiser, "One run each", total_limit=1)
     shaped.submit_for(shaped.team, noise=1)

@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from riskboard.challenges import lifecycle, schedule
+from riskboard.challenges.content import remove_content, save_content
 from riskboard.challenges.models import Page
 from riskboard.teams import invitations, membership, moderation
 from tests.cast import browser_of, person, work
@@ -22,7 +23,7 @@ def test_a_ranking_that_nobody_saw_is_not_released(cast):
     work()
     schedule.close_round(cast.round(), cast.organiser)
     preview = tab(cast, "final/release/")
-    moderation.judge_team(cast.team, cast.organiser, True, "Two accounts")
+    moderation.set_disqualified(cast.team, cast.organiser, True, "Two accounts")
     page = preview.send(confirmed="on")
     assert "changed since your preview" in page and ">Members<" not in page
     assert not cast.round().is_released and "confirmed" not in preview.fields
@@ -58,16 +59,16 @@ def test_where_both_changed_a_field_the_others_text_is_shown_and_ones_own_is_kep
 
 
 def test_a_page_that_was_removed_meanwhile_loses_no_text(cast):
-    lifecycle.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
+    save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
     editing = tab(cast, f"pages/{page.pk}/")
-    lifecycle.remove_content(page, cast.organiser)
+    remove_content(page, cast.organiser)
     assert "Someone has removed this page" in editing.send(body="An hour’s work")
     editing.send()
     assert cast.challenge.pages.get().body == "An hour’s work"
 
 
 def test_buttons_notice_too(cast):
-    lifecycle.save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
+    save_content(page := Page(challenge=cast.challenge, title="Data", body="Text"), cast.organiser)
     lifecycle.edit_details(cast.challenge, cast.organiser, needs_approval=True)
     waiting = membership.join(cast.challenge, person("third"))
     buttons = [
@@ -77,7 +78,7 @@ def test_buttons_notice_too(cast):
     ]
     schedule.schedule_round(cast.round(), cast.organiser, "More time", closes_at=timezone.now() + timedelta(30))
     Page.objects.update(body="Rewritten")
-    moderation.decide_on(waiting, cast.organiser, False, "No data agreement")
+    moderation.set_approval(waiting, cast.organiser, False, "No data agreement")
     lines = cast.challenge.log.count()
     assert all("so nothing was done" in button.send() for button in buttons)
     assert cast.challenge.log.count() == lines

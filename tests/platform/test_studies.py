@@ -8,7 +8,7 @@ from django.utils.html import strip_tags
 from typer.testing import CliRunner
 
 from leaderboard.analyses import start_analyses
-from riskboard.challenges.lifecycle import declare_analysis, offer_download
+from riskboard.challenges.content import declare_analysis, offer_download
 from riskboard.cli import app
 from scoring.api import prepare_round
 from scoring.reading.input_file import InputFile
@@ -116,7 +116,7 @@ def test_a_download_with_the_outcomes_is_found_without_its_weights(db, empty_cac
     cast = designed("risk", **DESIGN)
     table = InputFile.from_frame(cast.frames["final"][["id", "time", "event"]], "labels.csv")
     with pytest.raises(Refusal, match="outcomes of the final round, which participants must never get"):
-        offer_download(cast.challenge, cast.organiser, "Labels", "", (table.name, table.data))
+        offer_download(cast.challenge, cast.organiser, "Labels", "", InputFile(table.name, table.data))
 
 
 def test_a_binary_challenge_never_speaks_of_time(db, empty_caches):

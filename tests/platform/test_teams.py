@@ -171,7 +171,7 @@ def test_the_data_close_to_a_disqualified_team_and_to_a_member_whose_access_is_w
     assert (template(cast.member), template(mate), cast.team.addresses()) == (403, 200, [mate.email])
     with pytest.raises(Refusal, match="captain"):
         leave(cast, mate, by=cast.member)
-    moderation.judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    moderation.set_disqualified(cast.rival_team, cast.organiser, True, "Two accounts")
     assert template(cast.rival) == 403
     leave(cast, cast.rival)
     assert template(cast.rival) == 403

@@ -6,9 +6,11 @@ import pytest
 
 from leaderboard.analyses import is_post_hoc
 from riskboard.challenges import lifecycle
+from riskboard.challenges.content import declare_analysis, offer_download, save_content
 from riskboard.challenges.models import Challenge, Page
 from riskboard.organise.toml_export import challenge_as_toml
 from riskboard.organise.toml_import import load_challenge
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 from tests.cast import body, browser_of, work
 from tests.cohorts import truth_of
@@ -17,12 +19,10 @@ from tests.cohorts import truth_of
 @pytest.fixture
 def file(shaped, tmp_path):
     challenge, by = shaped.challenge, shaped.organiser
-    lifecycle.save_content(Page(challenge=challenge, title="Data", body='A "quoted" \\ line,\r\n"""and Zoë’s'), by)
-    lifecycle.offer_download(challenge, by, "Images", "https://example.org/images", None)
-    lifecycle.offer_download(challenge, by, "Notes", "", ("notes.txt", b"notes"))
-    lifecycle.declare_analysis(
-        shaped.task, by, shaped.task.get_kind().analysis({"name": "By site", "group_by": "site"})
-    )
+    save_content(Page(challenge=challenge, title="Data", body='A "quoted" \\ line,\r\n"""and Zoë’s'), by)
+    offer_download(challenge, by, "Images", "https://example.org/images", None)
+    offer_download(challenge, by, "Notes", "", InputFile("notes.txt", b"notes"))
+    declare_analysis(shaped.task, by, shaped.task.get_kind().analysis({"name": "By site", "group_by": "site"}))
     lifecycle.edit_details(challenge, by, time_zone="Europe/Stockholm")
     shaped.change_protocol(event_names={1: "cancer"}, brier_grid=[2.5])
     path = tmp_path / "trial.toml"

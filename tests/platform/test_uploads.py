@@ -6,13 +6,16 @@ import pytest
 import time_machine
 from django.conf import settings
 from django.test import Client
+from django.utils import timezone
 
 from riskboard.accounts.tokens import issue_token
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.submissions import uploads
 from riskboard.submissions.models import Evaluation, Submission
-from riskboard.teams.moderation import judge_team
+from riskboard.submissions.uploads import add_reference
+from riskboard.teams.moderation import set_disqualified
 from scoring.reading.input_file import InputFile
+from scoring.refusal import Refusal
 from scoring.reports.manifest import sha256
 from tests.cast import PDF, as_upload, body, browser_of, person, work
 from tests.cohorts import with_horizons
@@ -108,7 +111,7 @@ def test_uploads_outside_the_dates_are_refused(cast, days, cause):
 
 
 def test_only_a_team_in_good_standing_uploads(cast):
-    judge_team(cast.rival_team, cast.organiser, True, "Two accounts")
+    set_disqualified(cast.rival_team, cast.organiser, True, "Two accounts")
     people = (cast.visitor, cast.organiser, person("stranger"), cast.rival)
     assert [cast.post_files(user).status_code for user in people] == [401, 403, 403, 403]
 
@@ -167,3 +170,20 @@ def test_a_disk_that_fills_between_the_two_files_leaves_no_half_submission(cast,
     monkeypatch.setattr(os, "fsync", fail_on_the_pdf)
     reply = cast.post_files(cast.member)
     assert (reply.status_code, Submission.objects.count(), stored_files()) == (507, 0, before)
+
+
+def test_two_reference_entries_cannot_share_a_name(cast):
+    add_reference(cast.round(), cast.organiser, "Age only", cast.result())
+    with pytest.raises(Refusal, match="has a reference entry called"):
+        add_reference(cast.round(), cast.organiser, "age only", cast.result(noise=1))
+
+
+def test_an_upload_that_a_later_one_overtook_does_not_claim_to_replace_anything(cast):
+    before = timezone.now()
+    cast.submit(cast.member)
+    assert "already replaced it" in cast.submit(cast.member, noise=1, received_at=before).notes[-1]
+
+
+@pytest.mark.parametrize("query", ["organise/protocol/?task=%00", "evaluation/?round=a%00"])
+def test_a_null_character_in_an_address_is_refused(cast, query):
+    assert browser_of(cast.organiser).get(cast.page(query)).status_code == 400

@@ -4,12 +4,10 @@ from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.conf import settings
-from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 
 from riskboard.accounts import mail
-from riskboard.accounts.models import User
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +34,3 @@ class Adapter(DefaultAccountAdapter):  # type: ignore[misc]
         site = {"name": settings.SITE_NAME, "domain": settings.SITE_URL}
         message = self.render_mail(template_prefix, email, context | links | {"email": email, "current_site": site})
         mail.enqueue([email], message.subject, message.body)
-
-
-def revoke_tokens(request: HttpRequest, user: User, **details: Any) -> None:
-    """After a password reset: whoever had the old password could have made one."""
-    if user.tokens.all().delete()[0]:
-        messages.warning(request, "Your API tokens no longer work. Make new ones where you need them.")

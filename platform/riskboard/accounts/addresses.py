@@ -20,7 +20,7 @@ def send_confirmation(user: User, email: str) -> None:
     """Nothing is stored until the link is used, so nobody can hold on to another's address."""
     key = signing.dumps(email, salt=_salt(user))
     body = f"{user} asks to use this address for their account. If that is you, confirm it within three days."
-    mail.post([email], "Confirm your new address", body, reverse("confirm_address", args=[key]))
+    mail.notify([email], "Confirm your new address", body, reverse("confirm_address", args=[key]))
 
 
 def confirmed_address(user: User, key: str) -> str:
@@ -38,7 +38,7 @@ def change_address(user: User, email: str) -> None:
             EmailAddress.objects.filter(user=user).delete()
             EmailAddress.objects.create(user=user, email=email, primary=True, verified=settings.HAS_MAIL)
             body = f"Your account now uses {email}. If you did not ask for this, tell the site’s administrator."
-            mail.post([before], "Your address was changed", body, reverse("account_email"))
+            mail.notify([before], "Your address was changed", body, reverse("account_email"))
     except IntegrityError:
         raise Refusal(TAKEN) from None
 

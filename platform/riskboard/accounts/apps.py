@@ -7,6 +7,6 @@ class AccountsConfig(AppConfig):
     def ready(self) -> None:
         from allauth.account.signals import password_reset
 
-        from riskboard.accounts.adapter import revoke_tokens
+        from riskboard.accounts.tokens import revoke_tokens
 
         password_reset.connect(revoke_tokens)

@@ -21,7 +21,7 @@ POLL_SECONDS = 0.5
 log = logging.getLogger(__name__)
 
 
-def post(addresses: Iterable[str], subject: str, body: str, path: str) -> None:
+def notify(addresses: Iterable[str], subject: str, body: str, path: str) -> None:
     """One message each, so that nobody learns the others' addresses. It ends in a link to `path`."""
     enqueue(addresses, f"{settings.ACCOUNT_EMAIL_SUBJECT_PREFIX}{subject}", f"{body}\n\n{settings.SITE_URL}{path}\n")
 

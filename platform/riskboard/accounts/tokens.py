@@ -2,7 +2,10 @@
 
 import hashlib
 import secrets
+from typing import Any
 
+from django.contrib import messages
+from django.http import HttpRequest
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions
 
@@ -36,3 +39,9 @@ class TokenScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-ca
 
     def get_security_definition(self, auto_schema: object) -> dict[str, str]:
         return {"type": "http", "scheme": "bearer"}
+
+
+def revoke_tokens(request: HttpRequest, user: User, **details: Any) -> None:
+    """After a password reset: whoever had the old password could have made one."""
+    if user.tokens.all().delete()[0]:
+        messages.warning(request, "Your API tokens no longer work. Make new ones where you need them.")

@@ -82,7 +82,7 @@ def _require_admin(request: HttpRequest) -> None:
 @login_required
 def people(request: HttpRequest) -> HttpResponse:
     _require_admin(request)
-    wanted = request.GET.get("q", "").replace("\0", "")
+    wanted = request.GET.get("q", "")
     found = User.objects.filter(Q(email__icontains=wanted) | Q(name__icontains=wanted), is_active=True)
     page = Paginator(found.order_by("-may_create_challenges", "email"), 100).get_page(request.GET.get("page"))
     return render(request, "accounts/people.html", {"page": page, "wanted": wanted})

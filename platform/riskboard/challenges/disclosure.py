@@ -9,7 +9,7 @@ from scoring.kinds.base import AnyKind
 from scoring.overlap import shared_subjects
 from scoring.reading.containers import Contents
 from scoring.reading.input_file import InputFile
-from scoring.reading.wording import counted, quoted
+from scoring.reading.wording import pluralised, quoted
 from scoring.refusal import Refusal
 from scoring.reports.disclosure import learnable_outcomes
 
@@ -42,12 +42,14 @@ def probing_warning(kind: AnyKind, file: TruthFile, uploads: int) -> str:
     total = setting["subjects"]
     learnable = learnable_outcomes(total, setting["cases"], setting["controls"], uploads)
     how_many = f"all {total:,}" if learnable == total else f"about {learnable:,} of the {total:,}"
-    return f"From the scores of its {counted(uploads, 'upload')}, one determined team could learn {how_many} outcomes."
+    return (
+        f"From the scores of its {pluralised(uploads, 'upload')}, one determined team could learn {how_many} outcomes."
+    )
 
 
 def columns_warning(file: TruthFile) -> str:
     headings = truths.headings_of(file)
-    unnamed = [counted(headings.count(""), "column") + " without a heading"] if "" in headings else []
+    unnamed = [pluralised(headings.count(""), "column") + " without a heading"] if "" in headings else []
     return f"Anyone can download the whole file, with these columns: {', '.join([*filter(None, headings), *unnamed])}."
 
 
@@ -57,3 +59,8 @@ def warning_for(round: Round, kind: AnyKind, file: TruthFile) -> str:
         return columns_warning(file)
     uploads = sum(each.upload_budget or 0 for each in round.probing_rounds())
     return probing_warning(kind, file, uploads) if uploads else ""
+
+
+def exposure_of(round: Round) -> list[object]:
+    """All that decides what its truth gives away."""
+    return [round.truth_id, round.truth_is_public, [each.upload_budget for each in round.probing_rounds()]]

@@ -7,7 +7,7 @@ from PIL import ImageOps
 
 from riskboard.accounts.models import User
 from riskboard.challenges.audit import as_organiser
-from riskboard.challenges.lifecycle import remove_content, save_content
+from riskboard.challenges.content import remove_content, save_content
 from riskboard.challenges.models import Challenge, Image
 from riskboard.support import storage
 from scoring.refusal import FieldRefusal

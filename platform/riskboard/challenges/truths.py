@@ -114,7 +114,7 @@ def have_same_outcomes(first: TruthFile, second: TruthFile, kind: AnyKind) -> bo
     """A stored file that is lost equals no other, so that uploading the truth again repairs the round."""
     try:
         return load(first, kind).has_outcomes_of(load(second, kind))
-    except (FileNotFoundError, storage.Damaged, Refusal):
+    except Refusal:
         return False
 
 

@@ -76,14 +76,14 @@ def web(port: Port = 8000, host: Host = LOOPBACK, processes: Annotated[int, Opti
     from django.core.management import call_command
     from gunicorn.app.wsgiapp import WSGIApplication
 
-    from riskboard.processes import address
+    from riskboard.processes import host_and_port
 
     startup.start_django()
     from riskboard.webserver import threads_of_each
 
     call_command("collectstatic", interactive=False, verbosity=0, ignore=["datasets", "templates", "widgetbundle.js"])
     sys.argv = [
-        *("gunicorn", "riskboard.wsgi", "--preload", "--bind", address(host, port), "--log-level", "warning"),
+        *("gunicorn", "riskboard.wsgi", "--preload", "--bind", host_and_port(host, port), "--log-level", "warning"),
         *("--workers", str(processes), "--worker-class", "riskboard.webserver.WaitressWorker"),
         *("--threads", str(threads_of_each(processes)), "--graceful-timeout", "5", "--no-control-socket"),
     ]

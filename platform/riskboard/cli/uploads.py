@@ -62,7 +62,7 @@ def submit(
         receipt = reply["receipt"]
         typer.echo(f"Accepted at {receipt['received_at']}: {reply['url']}")
         typer.echo("\n".join([f"SHA-256 {receipt['sha256']}", *receipt["notes"]]))
-        if (left := receipt.get("uploads_left")) is not None:
+        if (left := receipt["uploads_left"]) is not None:
             typer.echo(f"Scored uploads left: {left}.")
         with Console(stderr=True).status("Waiting for the score"):
             reply = client.wait(reply)

@@ -30,7 +30,7 @@ ALIVE = timedelta(seconds=45)
 log = logging.getLogger(__name__)
 
 
-def beat(queue: str) -> None:
+def record_heartbeat(queue: str) -> None:
     now = timezone.now()
     if not Heartbeat.objects.filter(queue=queue, at__gt=now - PAUSE).exists():
         Heartbeat.objects.update_or_create(queue=queue, defaults={"at": now})
@@ -111,7 +111,7 @@ def _renewing(job: Job, queue: str) -> Iterator[None]:
                 os._exit(1)  # compiled code cannot be interrupted; whatever runs the worker starts another
             with suppress(Error):  # the database may be back for the next renewal
                 _same(job).update(free_at=timezone.now() + LEASE)
-                beat(queue)
+                record_heartbeat(queue)
             connection.close()
 
     renewer = threading.Thread(target=renew, daemon=True)

@@ -1,1 +1,1 @@
-"""Every page for organisers, and loading a challenge from TOML. The functions that they call are in the apps below."""
+"""Every page for organisers, TOML, and the changes that span several apps: of tasks and rounds, and deletions."""

@@ -19,7 +19,7 @@ from riskboard.support.errors import Conflict
 from scoring.reports.published import with_pooled_curves_only
 
 RECORD = "Destroyed the truths, the predictions and the participants’ downloads. Published results stay."
-NOT_ALL = "The storage failed to delete {} of those files at once. The site serves them to nobody, and keeps trying."
+NOT_ALL = "The storage failed to delete {} of those files at once. They were left for the site to try again."
 
 
 def obstacles(challenge: Challenge) -> list[str]:
@@ -63,7 +63,7 @@ def destroy_data(challenge: Challenge, by: User, reason: str) -> int:
         challenge.destroyed_at = timezone.now()
         challenge.save(update_fields=["destroyed_at"])
         told = f"{by} destroyed its truths and predictions: {reason}"
-        mail.post(challenge.organiser_addresses(), f"The data of {challenge}", told, challenge.get_absolute_url())
+        mail.notify(challenge.organiser_addresses(), f"The data of {challenge}", told, challenge.get_absolute_url())
     if left := len(names & storage.pending().keys()):
         with as_organiser(challenge, None):
             for round in challenge.rounds.all():

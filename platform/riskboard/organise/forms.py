@@ -4,6 +4,7 @@ from zoneinfo import available_timezones
 from django import forms
 from django.core.validators import URLValidator
 
+from riskboard.accounts.forms import WithPasswordForm
 from riskboard.challenges.models import Announcement, Challenge, Image, Page
 from riskboard.support.forms import reason_field
 from scoring.kinds.registry import installed_kinds
@@ -97,3 +98,9 @@ class ReasonForm(forms.Form):
 class ReleaseForm(forms.Form):
     reason = reason_field("Why there is a new release. It is public, and the earlier one stays readable.")
     confirmed = forms.BooleanField(label="I have checked this ranking. A release cannot be taken back.")
+
+
+class DestroyForm(WithPasswordForm):
+    reason = forms.CharField(max_length=500, help_text="It is public, such as “The data agreement has ended.”")
+    understood = forms.BooleanField(label="I understand that this cannot be undone")
+    field_order = ["reason", "understood"]

@@ -14,6 +14,7 @@ from django.forms import BaseForm
 from riskboard.accounts.models import User
 from riskboard.challenges import lifecycle
 from riskboard.challenges.audit import locked
+from riskboard.challenges.content import declare_analysis, offer_download, remove_content, save_content
 from riskboard.challenges.models import Challenge, Page, Task
 from riskboard.organise import forms, structure
 from riskboard.organise.round_forms import TaskTitleForm
@@ -115,7 +116,7 @@ def _load_analyses(task: Task, plan: Plan, name: str, say: Say) -> None:
         if all(each.analysis != analysis for each in declared):
             replaced = next((each for each in unmatched if each.analysis.name == analysis.name), None)
             unmatched = [each for each in unmatched if each != replaced]
-            lifecycle.declare_analysis(task, None, analysis, replaced)
+            declare_analysis(task, None, analysis, replaced)
     _say_kept(say, "analysis", map(str, unmatched))
 
 
@@ -127,7 +128,7 @@ def _load_content(challenge: Challenge, given: ChallengeFile, folder: Path, say:
         if not (stored and _is_same(stored.body, content.body)):
             form = forms.PageForm(content.model_dump(), instance=stored or Page(challenge=challenge))
             _require_valid(form)
-            lifecycle.save_content(form.instance, None)
+            save_content(form.instance, None)
     _say_kept(say, "page", map(str, pages))
 
     downloads = list(challenge.downloads.all())
@@ -142,9 +143,8 @@ def _load_content(challenge: Challenge, given: ChallengeFile, folder: Path, say:
                 sha256(file.data) if file else "",
             ):
                 continue
-            lifecycle.remove_content(earlier, None)
-        attached = (file.name, file.data) if file else None
-        if unopened := lifecycle.offer_download(challenge, None, offered.title, offered.url, attached):
+            remove_content(earlier, None)
+        if unopened := offer_download(challenge, None, offered.title, offered.url, file):
             say(f"Riskboard could not look inside {listed(unopened)} for sealed outcomes.")
     _say_kept(say, "download", (each.title for each in downloads if each.url))
 

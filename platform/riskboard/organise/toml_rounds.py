@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from riskboard.challenges.disclosure import warning_for
+from riskboard.challenges.disclosure import exposure_of, warning_for
 from riskboard.challenges.models import Challenge, Round, Task
 from riskboard.challenges.schedule import schedule_round
 from riskboard.challenges.truths import load, stage_truth
@@ -134,11 +134,7 @@ class RoundLoader:
                 self.say(f"{file.round.heading}: {warning}")
 
     def _exposure(self) -> dict[Round, object]:
-        """For each truth, all that decides what it gives away."""
-        return {
-            round: (round.truth_id, round.truth_is_public, [each.upload_budget for each in round.probing_rounds()])
-            for round in self.challenge.rounds.filter(follows=None)
-        }
+        return {round: exposure_of(round) for round in self.challenge.rounds.filter(follows=None)}
 
     def _file(self, name: str) -> InputFile:
         return InputFile.from_path(self.folder / name)

@@ -13,7 +13,7 @@ from riskboard.organise.protocol_forms import ProtocolForm
 from scoring.kinds.base import AnyKind, EventCode
 from scoring.kinds.settings import DESIGN
 from scoring.reading.table import heading_key
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 from scoring.refusal import Refusal
 
 DESIGN_QUESTIONS = {
@@ -88,7 +88,7 @@ class ConfirmTruthForm(ProtocolForm):
         self.has_unclear_codes = any(not each.role for each in self.codes)
         roles = [("", "Choose…")] * self.has_unclear_codes + list(self._kind.event_roles.items())
         for code, label, subjects, name, role in self.codes:
-            called, rows = f"Code {code}" if label == code else f"“{label}”", counted(subjects, "subject")
+            called, rows = f"Code {code}" if label == code else f"“{label}”", pluralised(subjects, "subject")
             if name is not None:
                 self.fields[f"name_{code}"] = forms.CharField(
                     label=f"{called} ({rows}) means", max_length=60, required=False, initial=name

@@ -50,7 +50,7 @@ def _stop_organising(challenge: Challenge, user: User) -> None:
 
 
 def _rename_in_log(user: User, name: str, addresses: list[str], challenges: QuerySet[Challenge]) -> None:
-    """The one change that the log allows.
+    """The one way in which a line of the log can change.
 
     People choose their names, so a name is replaced only in lines about its owner, or anyone could erase any words.
     """

@@ -7,7 +7,7 @@ from riskboard.submissions.models import Submission
 from riskboard.support.errors import Forbidden
 from riskboard.support.storage import sha256_of
 from riskboard.teams.membership import team_of
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 from scoring.refusal import Refusal
 
 
@@ -29,7 +29,7 @@ def withdraw_earlier_descriptions(submission: Submission) -> list[str]:
     replaced = Q(round=submission.round_id, track=submission.track)
     earlier = Submission.objects.filter(replaced | _same_description(submission), team=submission.team)
     count = earlier.filter(description_is_public=True).update(description_is_public=False)
-    return [f"The PDF is private, and so now is that of {counted(count, 'earlier upload')}."] if count else []
+    return [f"The PDF is private, and so now is that of {pluralised(count, 'earlier upload')}."] if count else []
 
 
 def _same_description(submission: Submission) -> Q:

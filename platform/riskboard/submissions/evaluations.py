@@ -94,8 +94,8 @@ def _conclude(evaluation: Evaluation, state: Job.State, **results: object) -> No
     with locked(round.challenge):
         if not leases.finish(evaluation, state, **results):
             return
-        _show_progress(round)
-        if state == Job.State.UNFIT and round.submissions.counted().contains(submission):
+        _finish_rescoring_if_done(round)
+        if state == Job.State.UNFIT and round.submissions.to_send_again().contains(submission):
             tell_team(submission, f"{results['problem']} {what_to_do(submission)}")
     log.info("Finished %s, %s", evaluation, evaluation.version)
 
@@ -106,7 +106,7 @@ def what_to_do(outdated: Submission) -> str:
     return "Upload again or, if the round has closed, ask the organisers."
 
 
-def _show_progress(round: Round) -> None:
+def _finish_rescoring_if_done(round: Round) -> None:
     """A leaderboard changes to a new version only once all that counts has been scored under it."""
     round.bump_revision()
     rescoring = Round.objects.filter(pk=round.pk, previous_version__isnull=False)
@@ -119,11 +119,11 @@ def _report_failure(evaluation: Evaluation) -> None:
     challenge = round.challenge
     with locked(challenge):
         if leases.give_up(evaluation):
-            _show_progress(round)
+            _finish_rescoring_if_done(round)
             text = f"Scoring {evaluation} failed {leases.MOST_ATTEMPTS} times."
             log_change(challenge, None, text)
-            path = reverse("all_submissions", args=round.address)
-            mail.post(
+            path = reverse("all_submissions", args=round.url_args)
+            mail.notify(
                 challenge.organiser_addresses(),
                 f"A score failed in {challenge}",
                 f"{text} Retry it or set it aside.",

@@ -11,9 +11,8 @@ from riskboard.challenges import truths
 from riskboard.challenges.models import Round
 from riskboard.submissions.models import Submission
 from riskboard.submissions.uploads import check_only, submit
-from riskboard.support.forms import contents
+from riskboard.support.forms import input_file
 from riskboard.support.uploads import accepts_up_to, received_at
-from scoring.reading.input_file import InputFile
 from scoring.reading.limits import PDF_BYTES
 
 accepts_submission_files = accepts_up_to(lambda slug, name: truths.result_limit(slug) + PDF_BYTES)
@@ -59,4 +58,4 @@ class UploadForm(forms.Form):
 
     def _files(self) -> dict[str, Any]:
         files = {name: self.cleaned_data[name] for name in ("result", "description")}
-        return {name: None if file is None else InputFile(*contents(file)) for name, file in files.items()}
+        return {name: None if file is None else input_file(file) for name, file in files.items()}

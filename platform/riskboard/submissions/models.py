@@ -20,7 +20,7 @@ from scoring.reports.report import Report
 NEWEST_FIRST = ("-last_received_at", "-pk")
 
 
-class Submissions(models.QuerySet["Submission"]):
+class SubmissionQuerySet(models.QuerySet["Submission"]):
     def eligible(self) -> Self:
         return self.filter(set_aside_for="").filter(Q(team=None) | Q(team__disqualified_for=""))
 
@@ -66,7 +66,7 @@ class Submission(models.Model):
     by_organisers = models.BooleanField(default=False)  # for a team, which then gets neither the ids nor the file
     set_aside_for = models.TextField(blank=True)
 
-    objects = Submissions.as_manager()
+    objects = SubmissionQuerySet.as_manager()
 
     class Meta:
         indexes = [models.Index(fields=["round", "team", "track", "last_received_at"])]
@@ -109,8 +109,12 @@ class Arrival(models.Model):
         return f"arrival {self.pk}"
 
 
-class Evaluations(models.QuerySet["Evaluation"]):
-    def among(self, round: Round, uploads: Submissions) -> Self:
+class EvaluationQuerySet(models.QuerySet["Evaluation"]):
+    def of_teams_in(self, round: Round) -> Self:
+        """Finished ones. Whatever is added after the first of them is post hoc."""
+        return self.filter(version__round=round, state=Job.State.DONE).exclude(submission__team=None)
+
+    def among(self, round: Round, uploads: SubmissionQuerySet) -> Self:
         """Those of these uploads to the round and, in a benchmark, those of the released entries beside them."""
         released = Q(submission__round=round.follows_id) if round.follows_id else Q(pk__in=[])
         return self.filter(Q(submission__in=uploads) | released)
@@ -129,7 +133,7 @@ class Evaluation(Job):
     curves = models.JSONField(default=dict)
     resamples = models.BinaryField(default=b"")  # a .npy file of the ranking metrics in each resample
 
-    objects = Evaluations.as_manager()
+    objects = EvaluationQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["submission", "version"], name="scored_once")]

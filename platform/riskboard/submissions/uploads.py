@@ -16,7 +16,6 @@ from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, locked, log_change, require_organiser
 from riskboard.challenges.models import Round, RoundVersion
 from riskboard.jobs.dispatch import wake
-from riskboard.jobs.models import Job
 from riskboard.jobs.queues import SCORING
 from riskboard.submissions.descriptions import withdraw_earlier_descriptions
 from riskboard.submissions.models import NEWEST_FIRST, Arrival, Evaluation, Submission
@@ -27,7 +26,7 @@ from riskboard.support.errors import Forbidden, is_database_outage
 from riskboard.support.tags import in_utc
 from riskboard.teams.membership import require_good_standing, team_of
 from riskboard.teams.models import Team
-from riskboard.teams.names import likeness
+from riskboard.teams.names import normalised_name
 from scoring.predictions import PRIMARY_TRACK, Predictions
 from scoring.reading.archive import as_zip
 from scoring.reading.input_file import InputFile
@@ -51,12 +50,12 @@ def uploading_team(round: Round, user: Viewer, name: str = "") -> Team:
         if name and challenge.is_organised_by(user):
             raise Forbidden(f"In the {round} teams upload for themselves, so organisers cannot upload for one.")
         team = team_of(challenge, user)
-        if name and likeness(name) != likeness(team.name):
+        if name and normalised_name(name) != normalised_name(team.name):
             raise Forbidden("You can upload only for your own team.")
         return team
     if not challenge.is_organised_by(user):
         raise Forbidden(f"In the {round} the organisers run each algorithm, and upload for its team.")
-    named = next((each for each in challenge.teams.all() if likeness(each.name) == likeness(name)), None)
+    named = next((each for each in challenge.teams.all() if normalised_name(each.name) == normalised_name(name)), None)
     if not named:
         raise FieldRefusal(
             {"team": [f"No team is called {quoted(name)}." if name else "Name the team that this is for."]}
@@ -162,8 +161,12 @@ def add_reference(round: Round, by: User | None, name: str, result: InputFile) -
         _files_kept_if_saved(submission, as_zip(result, version.get_kind().prediction_file)),
         as_organiser(round.challenge, by, round),
     ):
-        scores = Evaluation.objects.filter(version__round=round, state=Job.State.DONE)
-        submission.is_post_hoc = scores.exclude(submission__team=None).exists()
+        if any(
+            normalised_name(each.algorithm) == normalised_name(name)
+            for each in round.submissions.filter(team=None).eligible()
+        ):
+            raise Refusal(f"The {round} has a reference entry called “{name}”. Set that aside, or choose another name.")
+        submission.is_post_hoc = Evaluation.objects.of_teams_in(round).exists()
         log_change(round.challenge, by, f"Added the reference entry “{name}” to the {round}.")
         _enqueue(round, submission)
     return submission
@@ -223,6 +226,8 @@ def _require_open(round: Round, team: Team, moment: datetime) -> RoundVersion:
 
 def _place_among_earlier(submission: Submission) -> list[str]:
     rivals = Submission.objects.filter(round=submission.round_id, team=submission.team, track=submission.track)
+    if rivals.eligible().filter(last_received_at__gt=submission.received_at).exists():  # its checks were quicker
+        return [f"{submission.get_track().meaning} An upload that arrived later has already replaced it."]
     earlier = rivals.eligible().filter(received_at__lte=submission.received_at).order_by(*NEWEST_FIRST).first()
     replaced = (
         f"{'the' if submission.by_organisers else 'your'} upload whose SHA-256 starts with {earlier.sha256[:8]}"

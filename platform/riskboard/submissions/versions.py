@@ -1,9 +1,12 @@
 """A new truth or protocol: a new round version, and everything scored again."""
 
+import logging
 from collections.abc import Sequence
 
+from django.urls import reverse
 from django.utils import timezone
 
+from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change, log_public_change, require_data
@@ -27,6 +30,8 @@ from scoring.reports.report import SCORING_VERSION
 FEWEST_REPLICATES = 100
 CHANGED_MEANWHILE = "Another organiser changed a protocol, a round or a truth meanwhile. Look again."
 UPGRADED = "The scoring software was upgraded."
+
+log = logging.getLogger(__name__)
 
 
 def update_versions(
@@ -133,7 +138,23 @@ def adopt_scoring_version() -> None:
         version__scoring_version=SCORING_VERSION
     )
     for task in Task.objects.filter(pk__in=outdated.values("task")):
-        update_versions(task, None, task.get_kind(), reason=UPGRADED)
+        try:
+            update_versions(task, None, task.get_kind(), reason=UPGRADED)
+        except Refusal as refusal:  # the site must start, or nobody could mend it
+            _tell_not_upgraded(task, refusal)
+
+
+def _tell_not_upgraded(task: Task, refusal: Refusal) -> None:
+    challenge = task.challenge
+    text = (
+        f"Uploads{task.qualifier} are not being scored, since scoring version {SCORING_VERSION} cannot use a truth. "
+        f"{refusal} Correct the truth or the protocol; each start of the site also tries again."
+    )
+    log.error("Task %s of %s was not moved to scoring version %s", task.name, challenge.slug, SCORING_VERSION)
+    if not challenge.log.filter(text=text).exists():
+        log_change(challenge, None, text)
+        path = reverse("organise", args=[challenge.slug])
+        mail.notify(challenge.organiser_addresses(), f"Scoring has stopped in {challenge}", text, path)
 
 
 def challenge_state(challenge: Challenge) -> object:

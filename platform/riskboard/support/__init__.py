@@ -1,1 +1,1 @@
-"""What every app uses. Nothing here knows about challenges."""
+"""What every app uses. Nothing here knows the models."""

@@ -37,6 +37,13 @@ class TooOften(Refusal):
     status = 429
 
 
+class MissingFile(Refusal):
+    status = 500
+
+    def __init__(self) -> None:
+        super().__init__("Its stored file is missing or damaged. Whoever runs this site may have it in a backup.")
+
+
 class Unavailable(Refusal):
     status = 503
 

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.forms.renderers import TemplatesSetting
 from django.http import HttpRequest
 
+from scoring.reading.input_file import InputFile
 from scoring.refusal import Refusal
 
 AnyForm = TypeVar("AnyForm", bound=forms.BaseForm)
@@ -54,5 +55,5 @@ def require_confirmation(form: forms.BaseForm, name: str, label: str, warning: s
         form.add_error(name, f"{warning} Nothing has been saved yet.")
 
 
-def contents(file: UploadedFile) -> tuple[str, bytes]:
-    return file.name or "", file.read()
+def input_file(file: UploadedFile) -> InputFile:
+    return InputFile(file.name or "", file.read())

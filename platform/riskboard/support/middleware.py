@@ -1,6 +1,7 @@
 """What holds for every request: limits on its size, clear refusals, no caching and compression."""
 
 import logging
+from itertools import chain
 from typing import Any
 
 from django.contrib import messages
@@ -43,6 +44,8 @@ def refusal_response(request: HttpRequest, error: Exception) -> HttpResponse | N
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_view(self, request: HttpRequest, view: Any, args: Any, kwargs: Any) -> HttpResponse | None:
+        if any("\0" in text for text in (request.path, *chain(*dict(request.GET.lists()).values()))):
+            return refusal_response(request, Refusal("The address holds a null character."))  # PostgreSQL takes none
         stated = request.META.get("CONTENT_LENGTH") or "0"
         if not stated.isdecimal() or int(stated) == 0:
             return None

@@ -11,7 +11,7 @@ from django.http import HttpRequest
 from riskboard.support.errors import Conflict
 
 SHOWN = "shown"  # the hidden field
-SUBJECT = ""  # among a form's fingerprints: of what it is about, beside those of its fields
+ABOUT = ""  # among a form's fingerprints: of what it is about, beside those of its fields
 CHANGED = "This has changed since your page was shown, so nothing was done. Look at it again."
 
 
@@ -25,19 +25,19 @@ def _plain(value: object) -> object:
     return str(value)
 
 
-def require_not_stale(request: HttpRequest, subject: object) -> None:
+def require_not_stale(request: HttpRequest, about: object) -> None:
     """For a `post_button` that says what it is `about`."""
-    if request.POST.get(SHOWN) not in (None, fingerprint(subject)):
+    if request.POST.get(SHOWN) not in (None, fingerprint(about)):
         raise Conflict(CHANGED)
 
 
-def reject_if_stale(form: forms.BaseForm, subject: object = None, message: str = CHANGED) -> None:
-    """Makes a posted form invalid if its subject or its initial values are not those that it showed.
+def reject_if_stale(form: forms.BaseForm, about: object = None, message: str = CHANGED) -> None:
+    """Makes a posted form invalid if what it is `about` or its initial values are not those that it showed.
 
     It then holds the present values in the fields that were left alone, and what was typed in the others.
     """
     present = {name: _as_text(form[name], form[name].field.prepare_value(form[name].initial)) for name in form.fields}
-    now = {name: fingerprint(text) for name, text in present.items()} | {SUBJECT: fingerprint(subject)}
+    now = {name: fingerprint(text) for name, text in present.items()} | {ABOUT: fingerprint(about)}
     form.fields[SHOWN] = forms.CharField(widget=forms.HiddenInput, required=False, initial=json.dumps(now))
     if not form.data.get(SHOWN):
         return
@@ -45,9 +45,9 @@ def reject_if_stale(form: forms.BaseForm, subject: object = None, message: str =
         then = dict(json.loads(form.data[SHOWN]))
     except (ValueError, TypeError):
         then = {}
-    is_same_subject = then.get(SUBJECT) == now[SUBJECT]
-    edited = [name for name in present if is_same_subject and then.get(name, now[name]) != now[name]]
-    if is_same_subject and not edited:
+    is_about_the_same = then.get(ABOUT) == now[ABOUT]
+    edited = [name for name in present if is_about_the_same and then.get(name, now[name]) != now[name]]
+    if is_about_the_same and not edited:
         return
     contested = [name for name in edited if fingerprint(_as_text(form[name], form[name].data)) != then[name]]
     boxes = [name for name, field in form.fields.items() if isinstance(field, forms.BooleanField) and field.required]

@@ -16,15 +16,11 @@ from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 
-from riskboard.support.errors import Destroyed, StorageFailure
+from riskboard.support.errors import Destroyed, MissingFile, StorageFailure
 
 DESTROYED = "destroyed/"  # put before the name of a file that was deleted for good, whose hash stays on record
 
 log = logging.getLogger(__name__)
-
-
-class Damaged(Exception):
-    pass
 
 
 def store(folder: str, data: bytes) -> str:
@@ -42,13 +38,14 @@ def fetch(name: str) -> bytes:
         raise Destroyed
     try:
         with default_storage.open(name) as file:
-            data: bytes = file.read()
+            data: bytes | None = file.read()
     except FileNotFoundError:
-        raise
+        data = None
     except Exception as error:
         raise StorageFailure from error
-    if hashlib.sha256(data).hexdigest() != sha256_of(name):
-        raise Damaged(name)
+    if data is None or hashlib.sha256(data).hexdigest() != sha256_of(name):
+        log.error("The stored file %s is missing or damaged", name)
+        raise MissingFile
     return data
 
 
@@ -64,9 +61,7 @@ def existing(names: Iterable[str]) -> set[str]:
 def delete(*names: str) -> None:
     """It never fails: files that cannot be deleted now stay pending, and the sweep tries again."""
     stored = list(filter(is_kept, names))
-    with suppress(OSError):  # on a full disk, deleting matters all the more
-        for name in stored:
-            _mark(name).touch()
+    _mark_as_due(stored)
     try:
         for name in stored:
             default_storage.delete(name)
@@ -76,7 +71,18 @@ def delete(*names: str) -> None:
 
 
 def delete_on_commit(names: Iterable[str]) -> None:
-    transaction.on_commit(partial(delete, *names))
+    """If the process dies just after the commit, the sweep deletes them. If it is rolled back, they stay in use."""
+    stored = list(filter(is_kept, names))
+    _mark_as_due(stored)
+    transaction.on_commit(partial(delete, *stored))
+
+
+def _mark_as_due(names: list[str]) -> None:
+    """Dated long ago, so that the sweep does not wait for a save that may still be under way."""
+    with suppress(OSError):  # on a full disk, deleting matters all the more
+        for name in names:
+            _mark(name).touch()
+            os.utime(_mark(name), (0, 0))
 
 
 def is_kept(name: str) -> bool:

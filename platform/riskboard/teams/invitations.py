@@ -38,7 +38,7 @@ def _send(invitation: Invitation, by: User, purpose: str) -> Invitation:
     invitation.save()
     if invitation.email:
         body = f"{by} invites you to {purpose} {invitation.challenge}. The link works for two weeks."
-        mail.post(
+        mail.notify(
             [invitation.email],
             f"An invitation to {invitation.challenge}",
             body,
@@ -48,8 +48,12 @@ def _send(invitation: Invitation, by: User, purpose: str) -> Invitation:
 
 
 def withdraw(challenge: Challenge, by: User, pk: int) -> None:
-    team = None if challenge.is_organised_by(by) else membership.team_of(challenge, by)
-    get_object_or_404(challenge.invitations, pk=pk, team=team).delete()
+    with locked(challenge):
+        team = None if challenge.is_organised_by(by) else membership.team_of(challenge, by)
+        invitation = get_object_or_404(challenge.invitations, pk=pk, team=team)
+        invitation.delete()
+        if not team:
+            log_change(challenge, by, f"Withdrew the invitation to {invitation.email} to organise.")
 
 
 def accept(key: str, user: User, accepts_terms: bool, terms: str | None = None) -> Invitation:

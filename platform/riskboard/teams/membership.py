@@ -10,7 +10,7 @@ from riskboard.challenges.audit import locked, log_change
 from riskboard.challenges.models import Challenge
 from riskboard.support.errors import Conflict, Forbidden
 from riskboard.teams.models import Participant, Team
-from riskboard.teams.names import cleaned_name, likeness
+from riskboard.teams.names import cleaned_name, normalised_name
 from scoring.refusal import Refusal
 
 NEW_TERMS = "The terms have changed since you opened them. Read them again."
@@ -72,7 +72,7 @@ def join(challenge: Challenge, user: User, terms: str | None = None) -> Particip
         if state == Participant.State.WAITING:
             subject = f"Someone asks to join {challenge}"
             path = reverse("participants", args=[challenge.slug])
-            mail.post(challenge.organiser_addresses(), subject, f"{user} waits for your approval.", path)
+            mail.notify(challenge.organiser_addresses(), subject, f"{user} waits for your approval.", path)
         return participant
 
 
@@ -80,7 +80,7 @@ def create_team(challenge: Challenge, user: User, name: str) -> Team:
     name = cleaned_name(name)
     with locked(challenge):
         participant = approved_participant(challenge, user)
-        if likeness(name) in map(likeness, challenge.teams.values_list("name", flat=True)):
+        if normalised_name(name) in map(normalised_name, challenge.teams.values_list("name", flat=True)):
             raise Refusal("Another team has that name.")
         team = challenge.teams.create(name=name)
         enter(team, participant)
@@ -115,7 +115,7 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         if member != own:
             told = f"The captain removed you from the team {team}."
             member.notice = told if member.is_approved else member.notice
-            mail.post([member.user.email], f"Your team in {challenge}", told, reverse("team", args=[challenge.slug]))
+            mail.notify([member.user.email], f"Your team in {challenge}", told, reverse("team", args=[challenge.slug]))
         _take_out(member, team, by)
 
 
@@ -127,7 +127,9 @@ def leave(challenge: Challenge, user: User) -> None:
         if participant.team:
             _take_out(participant, participant.team, user)
         was_declined = participant.state == Participant.State.DECLINED
-        participant.notice = (participant.notice or "The organisers have declined your request.") * was_declined
+        participant.notice = (
+            (participant.notice or "The organisers have declined your request.") if was_declined else ""
+        )
         participant.state = Participant.State.LEFT
         participant.save()
         log_change(challenge, user, "Left the challenge.")

@@ -5,13 +5,13 @@ from django.urls import reverse
 from riskboard.accounts import mail
 from riskboard.accounts.models import User
 from riskboard.challenges.audit import as_organiser, log_change, log_public_change
-from riskboard.challenges.lifecycle import save_content
+from riskboard.challenges.content import save_content
 from riskboard.challenges.models import Announcement, Challenge, Organiser
 from riskboard.support.errors import Conflict
 from riskboard.teams.models import Participant, Team
 
 
-def decide_on(participant: Participant, by: User | None, approved: bool, reason: str = "") -> None:
+def set_approval(participant: Participant, by: User | None, approved: bool, reason: str = "") -> None:
     """Someone whose access is withdrawn stays on their team's list, and can do nothing in it."""
     challenge, had_access = participant.challenge, participant.is_approved
     with as_organiser(challenge, by):
@@ -27,7 +27,9 @@ def decide_on(participant: Participant, by: User | None, approved: bool, reason:
         if had_access and not approved and participant.team:
             participant.team.invitations.all().delete()  # they may have kept a link
         log_change(challenge, by, f"{participant.state.capitalize()} {participant.user.email}.", reason)
-        mail.post([participant.user.email], f"Your place in {challenge}", told, reverse("team", args=[challenge.slug]))
+        mail.notify(
+            [participant.user.email], f"Your place in {challenge}", told, reverse("team", args=[challenge.slug])
+        )
 
 
 def approve_all_waiting(challenge: Challenge, by: User | None) -> int:
@@ -35,11 +37,11 @@ def approve_all_waiting(challenge: Challenge, by: User | None) -> int:
     with as_organiser(challenge, by):
         waiting = list(challenge.participants.filter(state=Participant.State.WAITING).select_related("user"))
         for participant in waiting:
-            decide_on(participant, by, approved=True)
+            set_approval(participant, by, approved=True)
     return len(waiting)
 
 
-def judge_team(team: Team, by: User, disqualified: bool, reason: str) -> None:
+def set_disqualified(team: Team, by: User, disqualified: bool, reason: str) -> None:
     """A disqualified team cannot upload, and leaves every leaderboard but those already released."""
     challenge, text = team.challenge, f"{'Disqualified' if disqualified else 'Reinstated'} the team {team}."
     with as_organiser(challenge, by):
@@ -50,7 +52,7 @@ def judge_team(team: Team, by: User, disqualified: bool, reason: str) -> None:
             log_public_change(round, by, text, reason)
         if not ranked_in:
             log_change(challenge, by, text, reason)
-        mail.post(
+        mail.notify(
             team.addresses(),
             f"Your team in {challenge}",
             f"{text} {reason}",
@@ -63,7 +65,7 @@ def announce(announcement: Announcement, by: User) -> None:
     with as_organiser(challenge, by):
         save_content(announcement, by)
         readers = challenge.participants.filter(state=Participant.State.APPROVED).values_list("user__email", flat=True)
-        mail.post(readers, f"{challenge}: {announcement}", announcement.body, challenge.get_absolute_url())
+        mail.notify(readers, f"{challenge}: {announcement}", announcement.body, challenge.get_absolute_url())
 
 
 def remove_organiser(organiser: Organiser, by: User) -> list[str]:

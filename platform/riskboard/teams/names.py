@@ -18,6 +18,6 @@ def cleaned_name(typed: str) -> str:
     return name
 
 
-def likeness(name: str) -> str:
+def normalised_name(name: str) -> str:
     """The same for names that differ only in case, in how they are encoded, or in what cannot be seen."""
     return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", INVISIBLE.sub("", name)).casefold())

@@ -15,18 +15,7 @@ from riskboard.support.forms import bind_form, show_refusals
 from riskboard.support.responses import attachment
 from riskboard.support.stale_forms import reject_if_stale
 from riskboard.teams import invitations, membership
-
-
-class TermsForm(forms.Form):
-    accept_terms = forms.BooleanField(label="I accept the terms")
-
-
-class TeamForm(forms.Form):
-    name = forms.CharField(label="Team name", max_length=80, help_text="It is public, and cannot be changed later.")
-
-
-class InviteForm(forms.Form):
-    email = forms.EmailField(required=False, help_text="Leave it empty for a link that anyone can use.")
+from riskboard.teams.forms import InviteForm, TeamForm, TermsForm
 
 
 @login_required

@@ -20,7 +20,7 @@ from scoring.reading.subjects import find_names, index_order
 from scoring.reading.table import Column, Table
 from scoring.reading.template import blank_csv
 from scoring.reading.truth import read_template_ids, read_template_table, read_truth_table
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 from scoring.refusal import Refusal
 
 BREASTS = "breast.csv"
@@ -82,7 +82,7 @@ def _read_breasts(source: InputFile, index: SubjectIndex) -> tuple[Floats, list[
     likelihoods = _read_likelihoods(table)
     table.faults.refuse_if_any()
     score = likelihoods[order]
-    read = f"Read {counted(len(table), 'row')} from {table.rows.name}."
+    read = f"Read {pluralised(len(table), 'row')} from {table.rows.name}."
     return score, [read, receipt.summary("Likelihood", score), *table.notes]
 
 
@@ -98,7 +98,7 @@ def _check_findings(source: InputFile | None, index: SubjectIndex) -> list[str]:
         axis.fault("negative positions", read_numbers(axis).values < 0, "Give x and y in pixels, from 0.")
     _read_likelihoods(table)
     table.faults.refuse_if_any()
-    return [f"Checked {counted(len(table), 'row')} of {FINDINGS}, which is not scored.", *table.notes]
+    return [f"Checked {pluralised(len(table), 'row')} of {FINDINGS}, which is not scored.", *table.notes]
 
 
 def _find_exams(table: Table, column: Column, index: SubjectIndex) -> Integers:

@@ -11,7 +11,7 @@ from scoring.reading.limits import TOP_ROWS
 from scoring.reading.rows import Rows, read_rows
 from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Column, Table
-from scoring.reading.wording import counted, quoted
+from scoring.reading.wording import pluralised, quoted
 from scoring.refusal import Refusal
 
 SIDES = ("l", "r", "left", "right")
@@ -43,7 +43,7 @@ def read_positional(source: InputFile, index: SubjectIndex, *headings: str) -> T
     table = Table(rows, [*headings, *[""] * (width - len(headings))])
     table.notes += notes
     if width > len(headings):
-        extra = counted(width - len(headings), "column")
+        extra = pluralised(width - len(headings), "column")
         table.notes.append(f"Ignored {extra} after the first {len(headings)} in {grid.name}.")
     return table
 

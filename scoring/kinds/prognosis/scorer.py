@@ -7,12 +7,12 @@ from scoring.kinds.prognosis.settings import PrognosisSettings
 from scoring.kinds.survival import text
 from scoring.kinds.survival.scorer import SurvivalScorer
 from scoring.predictions import Scores
-from scoring.reading.wording import counted
+from scoring.reading.wording import pluralised
 
 
 class PrognosisScorer(SurvivalScorer[PrognosisSettings, Scores]):
     def describe(self) -> tuple[str, str]:
-        outcomes = counted(int(np.count_nonzero(self.cohort.outcomes.event == CASE)), "outcome")
+        outcomes = pluralised(int(np.count_nonzero(self.cohort.outcomes.event == CASE)), "outcome")
         weights = f"the others with censoring weights from {text.censoring_model(self.settings)}"
         return text.outcome(self.settings), f"Harrell’s C over all follow-up, with {outcomes}; {weights}"
 

@@ -18,7 +18,7 @@ from scoring.kinds.risk.settings import RiskSettings
 from scoring.kinds.survival.analysis import SurvivalAnalysis
 from scoring.kinds.survival.horizons import later_by
 from scoring.kinds.survival.truth import SurvivalTruth
-from scoring.reading.wording import counted, in_years
+from scoring.reading.wording import in_years, pluralised
 from scoring.refusal import Refusal
 
 
@@ -93,6 +93,6 @@ class RiskAnalysis(SurvivalAnalysis):
         return (
             f"The predictions were made {in_years(delay)} before the landmark. An entry that gives the risks "
             f"F({start}) and F({end}) is scored on (F({end}) − F({start})) / (1 − F({start})), which ignores "
-            f"the {counted(competing, 'competing event')} before the landmark. Any other gets discrimination only, "
+            f"the {pluralised(competing, 'competing event')} before the landmark. Any other gets discrimination only, "
             f"from its risk nearest to {end} years."
         )

@@ -18,7 +18,7 @@ from scoring.reading.subject_index import SubjectIndex
 from scoring.reading.table import Column
 from scoring.reading.template import blank_csv
 from scoring.reading.truth import read_template_table
-from scoring.reading.wording import counted, in_years, listed, printable
+from scoring.reading.wording import in_years, listed, pluralised, printable
 from scoring.refusal import Refusal
 
 
@@ -69,7 +69,7 @@ def _read_risks(file: PredictionTable, by_horizon: dict[float, Column]) -> dict[
             for (shorter, longer), fall in zip(pairwise(columns), falls, strict=True):
                 _fault_falling(shorter, longer, fall > ROUNDING)
         file.table.notes.append(
-            f"For {counted(falling, 'subject')} the risk falls as the horizon grows, by at most "
+            f"For {pluralised(falling, 'subject')} the risk falls as the horizon grows, by at most "
             f"{np.nanmax(falls):.2g}. Each horizon is scored by itself."
         )
     return dict(zip(by_horizon, risks, strict=True))

@@ -6,7 +6,7 @@ from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from leaderboard.entries import Entry
+from leaderboard.entries import VisibleSubmission
 from riskboard.api.serializers.reports import EstimateSerializer
 from scoring.reports.display import show_metrics
 
@@ -38,7 +38,7 @@ class DescriptionSerializer(serializers.Serializer[Any]):
     description_is_public = serializers.BooleanField()
 
 
-class ReceiptSerializer(serializers.Serializer[Entry]):
+class ReceiptSerializer(serializers.Serializer[VisibleSubmission]):
     received_at = serializers.DateTimeField(source="submission.received_at")
     sha256 = serializers.CharField(source="submission.sha256")
     track = serializers.CharField(source="submission.track")
@@ -51,12 +51,12 @@ class ReceiptSerializer(serializers.Serializer[Entry]):
         help_text="Of the team, now. Null if the round has no total limit."
     )
 
-    def get_uploads_left(self, entry: Entry) -> int | None:
+    def get_uploads_left(self, entry: VisibleSubmission) -> int | None:
         left: int | None = self.context["uploads_left"]
         return left
 
 
-class SubmissionSerializer(serializers.Serializer[Entry]):
+class SubmissionSerializer(serializers.Serializer[VisibleSubmission]):
     """Its context holds the team's `uploads_left`."""
 
     id = serializers.UUIDField(source="submission.key")
@@ -70,12 +70,12 @@ class SubmissionSerializer(serializers.Serializer[Entry]):
     shown = serializers.SerializerMethodField(help_text="The metrics as pages word them: label, estimate and interval.")
     receipt = serializers.SerializerMethodField(help_text="For the team and the organisers.")
 
-    def get_url(self, entry: Entry) -> str:
+    def get_url(self, entry: VisibleSubmission) -> str:
         return f"{settings.SITE_URL}{entry.submission.get_absolute_url()}"
 
-    def get_shown(self, entry: Entry) -> list[dict[str, str]]:
+    def get_shown(self, entry: VisibleSubmission) -> list[dict[str, str]]:
         return [row._asdict() for row in show_metrics(entry.visible.kind.all_metrics, entry.metrics or {})]
 
     @extend_schema_field(ReceiptSerializer(allow_null=True))
-    def get_receipt(self, entry: Entry) -> dict[str, Any] | None:
+    def get_receipt(self, entry: VisibleSubmission) -> dict[str, Any] | None:
         return ReceiptSerializer(entry, context=self.context).data if entry.has_access else None

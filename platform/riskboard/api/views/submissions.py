@@ -10,7 +10,7 @@ from rest_framework.permissions import IsAuthenticated
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from leaderboard.entries import Entry, entries_of, find_entry
+from leaderboard.entries import VisibleSubmission, entries_of, find_entry
 from leaderboard.visibility import visible_scores
 from riskboard.accounts.users import current_user
 from riskboard.api.helpers import RELEASE, ErrorsSerializer, validated
@@ -32,7 +32,7 @@ from riskboard.submissions.uploads import uploading_team
 from riskboard.teams.membership import team_of
 
 
-def _described(entry: Entry, left: int | None) -> dict[str, Any]:
+def _described(entry: VisibleSubmission, left: int | None) -> dict[str, Any]:
     return SubmissionSerializer(entry, context={"uploads_left": left}).data
 
 

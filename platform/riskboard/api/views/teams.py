@@ -14,19 +14,14 @@ from riskboard.api.serializers.teams import (
     TermsSerializer,
 )
 from riskboard.challenges.access import find_challenge
-from riskboard.challenges.models import Challenge
 from riskboard.teams import invitations, membership
 from scoring.refusal import Refusal
-
-
-def _challenge(request: Request, slug: str) -> Challenge:
-    return find_challenge(request.user, slug)
 
 
 @extend_schema(request=TermsSerializer, responses=MemberSerializer)
 @api_view(["POST"])
 def join(request: Request, slug: str) -> Response:
-    challenge = _challenge(request, slug)
+    challenge = find_challenge(request.user, slug)
     given = validated(TermsSerializer, request)
     if not given["accept_terms"]:
         raise Refusal("Read the challenge’s terms, and send accept_terms=true.")
@@ -38,7 +33,7 @@ def join(request: Request, slug: str) -> Response:
 @permission_classes([IsAuthenticated])
 def team(request: Request, slug: str) -> Response:
     """Your team; POST creates it."""
-    challenge = _challenge(request, slug)
+    challenge = find_challenge(request.user, slug)
     if request.method == "POST":
         membership.create_team(challenge, current_user(request), validated(TeamSerializer, request)["name"])
     found = TeamSerializer(membership.team_of(challenge, request.user))
@@ -49,7 +44,7 @@ def team(request: Request, slug: str) -> Response:
 @api_view(["DELETE"])
 def member(request: Request, slug: str, pk: int) -> Response:
     """Leave your team or, as its captain, remove another member."""
-    membership.remove_member(_challenge(request, slug), current_user(request), pk)
+    membership.remove_member(find_challenge(request.user, slug), current_user(request), pk)
     return Response(status=204)
 
 
@@ -57,14 +52,14 @@ def member(request: Request, slug: str, pk: int) -> Response:
 @api_view(["POST"])
 def invite(request: Request, slug: str) -> Response:
     email = validated(InvitationSerializer, request).get("email", "")
-    invitation = invitations.invite_to_team(_challenge(request, slug), current_user(request), email)
+    invitation = invitations.invite_to_team(find_challenge(request.user, slug), current_user(request), email)
     return Response(InvitationSerializer(invitation).data, 201)
 
 
 @extend_schema(responses={204: None})
 @api_view(["DELETE"])
 def withdraw(request: Request, slug: str, pk: int) -> Response:
-    invitations.withdraw(_challenge(request, slug), current_user(request), pk)
+    invitations.withdraw(find_challenge(request.user, slug), current_user(request), pk)
     return Response(status=204)
 
 
@@ -80,6 +75,6 @@ def accept(request: Request, key: str) -> Response:
 @api_view()
 @permission_classes([IsAuthenticated])
 def downloads(request: Request, slug: str) -> Response:
-    challenge = _challenge(request, slug)
+    challenge = find_challenge(request.user, slug)
     membership.require_data_access(challenge, request.user)
     return Response(DownloadSerializer(challenge.downloads.all(), many=True).data)

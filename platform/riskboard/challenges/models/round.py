@@ -18,7 +18,7 @@ VALIDATION, FINAL = "validation", "final"  # the rounds that a challenge starts 
 
 # Words that stand where a round's name does in some address.
 RESERVED_NAMES = (
-    *("analyses", "announcements", "cite", "cohorts", "content", "delete", "destroy", "details", "downloads"),
+    *("analyses", "announcements", "cohorts", "content", "delete", "destroy", "details", "downloads"),
     *("evaluation", "how-to-submit", "images", "invitations", "join", "leave", "log", "organise", "organisers"),
     *("pages", "participants", "protocol", "publish", "rounds", "tasks", "team", "teams"),
 )
@@ -73,11 +73,16 @@ class Round(models.Model):
         return f"round “{self.title}”" if self.title else f"{self.name.replace('-', ' ')} round"
 
     def get_absolute_url(self) -> str:
-        return reverse("leaderboard", args=self.address)
+        return reverse("leaderboard", args=self.url_args)
 
     @property
-    def address(self) -> list[str]:
+    def url_args(self) -> list[str]:
         return [self.challenge.slug, self.name]
+
+    @property
+    def file_stem(self) -> str:
+        """Starts the names of its downloads."""
+        return f"{self.challenge.slug}-{self.name}"
 
     @property
     def heading(self) -> str:

@@ -14,7 +14,7 @@ from leaderboard.models import AnalysisRun
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
 from riskboard.challenges.access import find_task, organisers_only, under_lock
-from riskboard.challenges.lifecycle import declare_analysis, remove_content
+from riskboard.challenges.content import declare_analysis, remove_content
 from riskboard.challenges.models import Challenge, DeclaredAnalysis, Round, Task
 from riskboard.jobs.models import UNFINISHED, Job
 from riskboard.organise.pages import form_page
@@ -127,15 +127,15 @@ def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     document = analyses_document(
         title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, _names(run), run.participation
     )
-    return attachment(f"{'-'.join(round.address)}-report.html", document.encode())
+    return attachment(f"{round.file_stem}-report.html", document.encode())
 
 
 @organisers_only
 def tidy(request: HttpRequest, round: Round) -> HttpResponseBase:
     run, results = _finished(round)
-    return attachment(f"{'-'.join(round.address)}-analyses.csv", csv_bytes(tidy_rows(results, run.participation)))
+    return attachment(f"{round.file_stem}-analyses.csv", csv_bytes(tidy_rows(results, run.participation)))
 
 
 @organisers_only
 def curves(request: HttpRequest, round: Round) -> HttpResponseBase:
-    return attachment(f"{'-'.join(round.address)}-curves.csv", csv_bytes(curve_rows(_finished(round)[1])))
+    return attachment(f"{round.file_stem}-curves.csv", csv_bytes(curve_rows(_finished(round)[1])))

@@ -10,10 +10,11 @@ from django.views.decorators.http import require_POST
 from riskboard.accounts.users import current_user
 from riskboard.challenges import images, lifecycle
 from riskboard.challenges.access import organisers_only, under_lock
+from riskboard.challenges.content import offer_download, remove_content, save_content
 from riskboard.challenges.models import Announcement, Challenge, Page
 from riskboard.organise import forms
 from riskboard.organise.pages import form_page, saved
-from riskboard.support.forms import bind_form, contents, show_refusals
+from riskboard.support.forms import bind_form, input_file, show_refusals
 from riskboard.support.stale_forms import reject_if_stale, require_not_stale
 from riskboard.support.uploads import accepts_up_to
 from riskboard.teams import moderation
@@ -51,7 +52,7 @@ def edit_page(request: HttpRequest, challenge: Challenge, pk: int = 0) -> HttpRe
     reject_if_stale(form, bool(page), "Someone has removed this page. Save again to add yours as a new one.")
     if form.is_valid():
         if form.has_changed():
-            lifecycle.save_content(form.instance, current_user(request))
+            save_content(form.instance, current_user(request))
         return saved(request, challenge, "content", form.has_changed())
     return form_page(request, challenge, form, "Edit the page" if pk else "Add a page")
 
@@ -63,9 +64,7 @@ def add_download(request: HttpRequest, challenge: Challenge) -> HttpResponse:
     if form.is_valid():
         title, file, url = (form.cleaned_data[name] for name in ("title", "file", "url"))
         with show_refusals(form):
-            unopened = lifecycle.offer_download(
-                challenge, current_user(request), title, url, contents(file) if file else None
-            )
+            unopened = offer_download(challenge, current_user(request), title, url, input_file(file) if file else None)
             if unopened:
                 messages.warning(request, f"Riskboard could not look inside {listed(unopened)} for sealed outcomes.")
             return saved(request, challenge, "content")
@@ -100,7 +99,7 @@ def announce(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 def remove(request: HttpRequest, challenge: Challenge, pk: int, among: str) -> HttpResponse:
     if item := getattr(challenge, among).filter(pk=pk).first():
         require_not_stale(request, item)
-        lifecycle.remove_content(item, current_user(request))
+        remove_content(item, current_user(request))
     else:
         messages.info(request, "It had already been removed.")
     return redirect("content", challenge.slug)

@@ -1,22 +1,15 @@
 """The page on which an organiser destroys a finished challenge's data."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from riskboard.accounts.forms import WithPasswordForm
 from riskboard.accounts.users import current_user
 from riskboard.challenges.access import organisers_only
 from riskboard.challenges.models import Challenge
 from riskboard.organise.destruction import destroy_data, obstacles
+from riskboard.organise.forms import DestroyForm
 from riskboard.support.forms import bind_form, show_refusals
-
-
-class DestroyForm(WithPasswordForm):
-    reason = forms.CharField(max_length=500, help_text="It is public, such as “The data agreement has ended.”")
-    understood = forms.BooleanField(label="I understand that this cannot be undone")
-    field_order = ["reason", "understood"]
 
 
 @organisers_only

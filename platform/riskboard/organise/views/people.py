@@ -36,7 +36,7 @@ def approve(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse
     participant = get_object_or_404(challenge.participants, pk=pk)
     if not participant.is_approved:
         require_not_stale(request, participant.state)
-        moderation.decide_on(participant, current_user(request), approved=True)
+        moderation.set_approval(participant, current_user(request), approved=True)
     return redirect("participants", challenge.slug)
 
 
@@ -50,7 +50,7 @@ def decline(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse
     form = bind_form(request, ReasonForm, who_reads_it="They see it.")
     reject_if_stale(form, participant.state)
     if form.is_valid():
-        moderation.decide_on(participant, current_user(request), False, form.cleaned_data["reason"])
+        moderation.set_approval(participant, current_user(request), False, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
     if not participant.is_approved:
         return form_page(request, challenge, form, f"Decline {participant}")
@@ -60,7 +60,7 @@ def decline(request: HttpRequest, challenge: Challenge, pk: int) -> HttpResponse
 
 @organisers_only
 @under_lock
-def judge_team(request: HttpRequest, challenge: Challenge, pk: int, disqualified: bool) -> HttpResponse:
+def set_disqualified(request: HttpRequest, challenge: Challenge, pk: int, disqualified: bool) -> HttpResponse:
     team = get_object_or_404(challenge.teams, pk=pk)
     if bool(team.disqualified_for) == disqualified:
         messages.info(request, f"{team} is {'already' if disqualified else 'not'} disqualified, so nothing was done.")
@@ -70,7 +70,7 @@ def judge_team(request: HttpRequest, challenge: Challenge, pk: int, disqualified
     )
     reject_if_stale(form, team.disqualified_for)
     if form.is_valid():
-        moderation.judge_team(team, current_user(request), disqualified, form.cleaned_data["reason"])
+        moderation.set_disqualified(team, current_user(request), disqualified, form.cleaned_data["reason"])
         return saved(request, challenge, "participants")
     title = f"{'Disqualify' if disqualified else 'Reinstate'} {team}"
     lead = "Results that are already released change only with a new release."

@@ -8,7 +8,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from leaderboard.archives import missing_files, round_archive
-from leaderboard.boards import ranking_metric
 from leaderboard.links import requested_scores
 from leaderboard.releases import obstacles, release_round
 from leaderboard.table import results
@@ -78,7 +77,7 @@ def release(request: HttpRequest, round: Round) -> HttpResponse:
         "round": round,
         "form": form,
         "obstacles": obstacles(round),
-        "results": results(visible, ranking_metric(visible, None)),
+        "results": results(visible, visible.kind.ranking),
     }
     return render(request, "organise/release.html", context)
 

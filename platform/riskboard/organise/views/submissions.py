@@ -18,10 +18,9 @@ from riskboard.submissions.evaluations import retry_failed
 from riskboard.submissions.forms import accepts_submission_files
 from riskboard.submissions.models import NEWEST_FIRST, Evaluation, Submission
 from riskboard.submissions.status import with_counting_status
-from riskboard.support.forms import bind_form, contents, show_refusals
+from riskboard.support.forms import bind_form, input_file, show_refusals
 from riskboard.support.stale_forms import reject_if_stale
 from riskboard.support.tags import in_utc
-from scoring.reading.input_file import InputFile
 
 
 @accepts_submission_files
@@ -30,7 +29,7 @@ def add_reference(request: HttpRequest, round: Round) -> HttpResponse:
     form = bind_form(request, forms.ReferenceForm)
     if form.is_valid():
         with show_refusals(form, "result"):
-            result = InputFile(*contents(form.cleaned_data["result"]))
+            result = input_file(form.cleaned_data["result"])
             return redirect(uploads.add_reference(round, current_user(request), form.cleaned_data["name"], result))
     lead = "A baseline that is shown and can be compared, but is not ranked. Once a team has a score, it is post hoc."
     return form_page(request, round.challenge, form, f"Add a reference entry to the {round}", lead)
@@ -55,7 +54,7 @@ def all_submissions(request: HttpRequest, round: Round) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, round: Round) -> HttpResponse:
     messages.info(request, f"Failed scores that are queued again: {retry_failed(round, current_user(request))}.")
-    return redirect("all_submissions", *round.address)
+    return redirect("all_submissions", *round.url_args)
 
 
 @organisers_only
@@ -64,7 +63,7 @@ def set_aside(request: HttpRequest, round: Round, key: str) -> HttpResponse:
     submission = get_object_or_404(round.submissions, key=key)
     if submission.set_aside_for:
         messages.info(request, f"That upload had already been set aside: {submission.set_aside_for}")
-        return redirect("all_submissions", *round.address)
+        return redirect("all_submissions", *round.url_args)
     others = round.submissions.filter(team=submission.team, track=submission.track).exclude(pk=submission.pk)
     fitting = others.eligible().exclude(pk__in=others.outdated())
     successor = fitting.order_by(*NEWEST_FIRST).first() if submission.team else None
@@ -72,7 +71,7 @@ def set_aside(request: HttpRequest, round: Round, key: str) -> HttpResponse:
     reject_if_stale(form, successor)
     if form.is_valid():
         moderation.set_aside(submission, current_user(request), form.cleaned_data["reason"])
-        return redirect("all_submissions", *round.address)
+        return redirect("all_submissions", *round.url_args)
     after = f"The upload {_told_apart(successor)} will count." if successor else "No other upload takes its place."
     lead = f"This is the upload {_told_apart(submission)}. {after} This cannot be undone."
     return form_page(request, round.challenge, form, f"Set aside an upload of {submission}", lead, "Set it aside")

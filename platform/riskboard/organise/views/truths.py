@@ -13,7 +13,7 @@ from leaderboard.documents.analyses import diagnostics_section
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
 from riskboard.challenges.access import find_task, organisers_only, under_lock
-from riskboard.challenges.disclosure import warning_for
+from riskboard.challenges.disclosure import exposure_of, warning_for
 from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.organise.forms import TruthForm
 from riskboard.organise.pages import form_page, saved
@@ -21,7 +21,7 @@ from riskboard.organise.protocol_forms import ProtocolForm
 from riskboard.organise.truth_forms import ConfirmTruthForm
 from riskboard.submissions.models import Submission
 from riskboard.submissions.versions import changes_to, check_update, remove_truth, update_versions
-from riskboard.support.forms import bind_form, contents, show_refusals
+from riskboard.support.forms import bind_form, input_file, show_refusals
 from riskboard.support.stale_forms import reject_if_stale, require_not_stale
 from riskboard.support.uploads import accepts_up_to
 from scoring.alignment import new_subjects
@@ -29,7 +29,6 @@ from scoring.analyses.diagnostics import diagnose
 from scoring.analyses.precision import expected_precision
 from scoring.kinds.base import AnyKind
 from scoring.predictions import PRIMARY_TRACK
-from scoring.reading.input_file import InputFile
 from scoring.reading.limits import TRUTH_BYTES
 from scoring.refusal import Refusal
 
@@ -69,14 +68,17 @@ def remove(request: HttpRequest, round: Round) -> HttpResponse:
 @organisers_only
 def truth(request: HttpRequest, round: Round) -> HttpResponse:
     if round.follows:
-        return redirect("truth", *round.follows.address)
+        return redirect("truth", *round.follows.url_args)
     form = bind_form(request, TruthForm)
     if form.is_valid():
         with show_refusals(form, "truth"):
-            staged = truths.stage_truth(round, current_user(request), InputFile(*contents(form.cleaned_data["truth"])))
-            return redirect("confirm_truth", *round.address, staged.pk)
-    understood = round.truth and _summary(round.get_kind(), round.truth)
-    context = {"challenge": round.challenge, "round": round, "form": form, "understood": understood}
+            staged = truths.stage_truth(round, current_user(request), input_file(form.cleaned_data["truth"]))
+            return redirect("confirm_truth", *round.url_args, staged.pk)
+    context: dict[str, object] = {"challenge": round.challenge, "round": round, "form": form}
+    try:
+        context["understood"] = round.truth and _summary(round.get_kind(), round.truth)
+    except Refusal as refusal:  # the form must still be there, since a new upload is the repair
+        context["causes"] = refusal.causes
     return render(request, "organise/truth.html", context)
 
 
@@ -86,11 +88,9 @@ def confirm_truth(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     challenge, staged = round.challenge, round.unconfirmed_truth()
     if not staged or staged.pk != pk:
         messages.info(request, "That file has been confirmed, or replaced by another, since.")
-        return redirect("truth", *round.address)
+        return redirect("truth", *round.url_args)
     form = bind_form(request, ConfirmTruthForm, staged=staged)
-    reject_if_stale(
-        form, [round.truth_id, round.truth_is_public, [each.upload_budget for each in round.probing_rounds()]]
-    )
+    reject_if_stale(form, exposure_of(round))
     if "confirm" in request.POST and _confirm(request, round, staged, form):
         return saved(request, challenge)
     context = {"challenge": challenge, "round": round, "form": form} | _preview(round, staged, form)

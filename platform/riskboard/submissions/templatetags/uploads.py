@@ -1,14 +1,14 @@
 from django import template
 
 from riskboard.challenges.models import Round
-from riskboard.submissions.models import NEWEST_FIRST, Submission, Submissions
+from riskboard.submissions.models import NEWEST_FIRST, Submission, SubmissionQuerySet
 from riskboard.teams.models import Team
 
 register = template.Library()
 
 
 @register.filter
-def to_send_again(team: Team) -> Submissions:
+def to_send_again(team: Team) -> SubmissionQuerySet:
     """A site may have no mail server, so every page of the challenge tells the team."""
     return team.submissions.to_send_again().select_related("round")
 
