@@ -1,11 +1,14 @@
 """Running a round's analyses on the workers."""
 
 from functools import partial
+from itertools import count
 
 from django.db.models import Min
 
+from leaderboard.boards import board_of
 from leaderboard.models import AnalysisJob, AnalysisRun
 from leaderboard.participation import participation_in
+from leaderboard.visibility import VisibleScores
 from riskboard.accounts.models import User
 from riskboard.challenges import truths
 from riskboard.challenges.audit import as_organiser, log_change
@@ -75,6 +78,15 @@ def is_outdated(run: AnalysisRun) -> bool:
     declared = [each.settings for each in round.task.analyses.all()]
     then = run.version_id, run.truth_id, run.entries, list(run.jobs.values_list("settings", flat=True))[1:]
     return then != (round.version_id, round.truth_id, counted_entries(round), declared)
+
+
+def styles_of(run: AnalysisRun) -> dict[str, int]:
+    """By each entry's name: as on the leaderboard, and for those that are not on it the next ones."""
+    visible = VisibleScores(run.round, None, is_organiser=True)
+    on_board = {row.submission: row.style for row in board_of(visible, visible.kind.ranking).rows}
+    keys = dict(run.round.submissions.values_list("pk", "key"))
+    further = count(max([-1, *on_board.values()]) + 1)
+    return {name: on_board[str(keys[pk])] if str(keys[pk]) in on_board else next(further) for name, pk in run.entries}
 
 
 def analyse_next() -> bool:

@@ -60,6 +60,10 @@ class Summary:
         return min(led, key=lambda each: not each.round.is_released, default=None)
 
     @property
+    def open_rounds(self) -> int:
+        return sum(each.round.phase == "open" for each in self.rounds)
+
+    @property
     def can_be_entered(self) -> bool:
         return any(each.round.phase not in ("closed", "released") for each in self.rounds)
 

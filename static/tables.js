@@ -31,7 +31,9 @@
       setTimeout(() => { button.textContent = "Copy table"; }, 2000);
     });
     const line = Object.assign(document.createElement("p"), { className: "row saves" });
-    line.append(button);
+    const hint = Object.assign(document.createElement("span"), { className: "quiet", textContent: "Slide the table sideways for the rest." });
+    new ResizeObserver(() => { hint.hidden = box.scrollWidth <= box.clientWidth; }).observe(box);
+    line.append(button, hint);
     box.after(line);
   }
 })();

@@ -1,6 +1,6 @@
 """The organisers' report on the secondary analyses, as a whole or one analysis at a time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from leaderboard.documents.rendering import document, fragment
@@ -21,10 +21,10 @@ def analyses_document(
     kind: AnyKind,
     truth: Diagnostics,
     results: Sequence[AnalysisResult],
-    names: Sequence[str],
+    styles: Mapping[str, int],
     participation: Participation | None = None,
 ) -> str:
-    sections = [analysis_section(kind, result, names) for result in results]
+    sections = [analysis_section(kind, result, styles) for result in results]
     parts = {"truth": diagnostics_section(truth), "results": results, "sections": sections}
     parts["participation"] = participation_section(participation) if participation else ""
     return document(title, fragment("analyses.html", title=title, note=note, kind=kind, **parts))
@@ -40,15 +40,15 @@ def diagnostics_section(truth: Diagnostics) -> str:
     return fragment("diagnostics.html", truth=truth, charts=charts)
 
 
-def analysis_section(kind: AnyKind, result: AnalysisResult, names: Sequence[str]) -> str:
-    """`names` are all the entries', whose order gives each its colour in every analysis."""
+def analysis_section(kind: AnyKind, result: AnalysisResult, styles: Mapping[str, int]) -> str:
+    """`styles` give each entry, by its name, one colour in every analysis. An ensemble gets the next."""
     groups: list[dict[str, Any]] = []
     for group in result["groups"]:
         series = [
             Series(
                 f"{'Post hoc: ' * entry['post_hoc']}{entry['name']}",
                 entry["report"],
-                [*names, entry["name"]].index(entry["name"]),
+                styles.get(entry["name"], max([-1, *styles.values()]) + 1),
                 in_print=True,
             )
             for entry in group["entries"]

@@ -32,6 +32,11 @@ def _estimates_of(entries: Iterable[Any], metric: Metric) -> list[dict[str, Any]
     ]
 
 
+def _with_a_value(metrics: Iterable[Metric], entries: Iterable[Any]) -> list[Metric]:
+    """For at least one entry. The others would be empty columns."""
+    return [m for m in metrics if any(each["estimate"]["estimate"] is not None for each in _estimates_of(entries, m))]
+
+
 def _shortened(value: Any) -> Any:
     """Six digits are more than a chart can draw, and a third of the bytes."""
     if isinstance(value, float):
@@ -55,6 +60,7 @@ def _environment() -> Environment:
         "years": in_years,
         "thousands": "{:,}".format,
         "estimates_of": _estimates_of,
+        "with_a_value": _with_a_value,
         "for_browser": _for_browser,
     }
     return environment

@@ -9,7 +9,8 @@ from scoring.reports.display import show_difference
 from scoring.reports.metrics import Metric
 
 MOST_WITH_FIGURES = 10  # entries; more would not leave room for the numbers
-SHADES = {None: ("#f2f2f2", "#1a2430"), True: ("#1a2430", "#ffffff"), False: ("#b5bbc4", "#1a2430")}  # fill, text
+# The fill, and the text's colour if not the page's own. Greys are see-through, so that they suit a dark page too.
+SHADES = {None: ("rgba(134,142,153,0.12)", None), True: ("#0f6b78", "#fff"), False: ("rgba(134,142,153,0.55)", None)}
 MEANINGS = {None: "Cannot be told apart", True: "The row is better", False: "The column is better"}
 
 
@@ -42,7 +43,7 @@ def pair_matrix(metric: Metric, names: Sequence[str], pairs: Sequence[Pair]) -> 
                     each.estimate if len(names) <= MOST_WITH_FIGURES and len(each.estimate) < 9 else "·"
                     for each in shown
                 ],
-                "textfont": {"color": ink, "size": 10},
+                "textfont": {"size": 10} | ({"color": ink} if ink else {}),
                 "hovertext": [
                     f"{r + 1} less {c + 1}: {each.estimate} ({each.interval})"
                     for (r, c, _), each in zip(own, shown, strict=True)

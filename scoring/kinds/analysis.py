@@ -38,8 +38,8 @@ class Analysis(Schema):
         None,
         ge=2,
         le=50,
-        title="Or of this many of the best",
-        description="By the primary analysis’s official ranking.",
+        title="Add an ensemble of this many of the best",
+        description="Instead of naming them. By the primary analysis’s official ranking.",
     )
 
     model_config = Schema.model_config | {"coerce_numbers_to_str": True}

@@ -11,7 +11,7 @@ from scoring.arrays import Booleans
 from scoring.estimators.cohort import Cohort
 from scoring.estimators.estimates import Estimates
 from scoring.estimators.sample import Clusters, Sample
-from scoring.estimators.threads import one_blas_thread
+from scoring.estimators.threads import in_parallel, one_blas_thread
 from scoring.kinds.settings import KindSettings
 from scoring.predictions import Predictions
 from scoring.reading.wording import pluralised
@@ -112,10 +112,12 @@ class Scorer(ABC, Generic[AnySettings, AnyTruth, AnyPredictions]):
         metrics = {m.key: summarise(draws[m.key], m.why_undefined, found.errors.get(m.key)) for m in estimated}
         for key, conditions in found.conditions.items():
             metrics[key].update(conditions)  # type: ignore[typeddict-item]
-        curves = {key: trace(x, found.values[key]) for key, x in found.axes.items()}
+        points = {key: (x, found.values[key]) for key, x in found.axes.items()}
+        points |= {key + POOLED: (found.pooled_axes[key], values) for key, values in found.pooled.items()}
+        curves = dict(zip(points, in_parallel(lambda each: trace(*each), points.values()), strict=True))
         if found.pools:
-            for key, values in found.pooled.items():
-                pooled = curves[key + POOLED] = trace(found.pooled_axes[key], values)
+            for key in found.pooled:
+                pooled = curves[key + POOLED]
                 pooled["pools"], pooled["pool_size"] = found.pools.count, found.pools.least
         report = Report(
             format=FORMAT, scoring_version=SCORING_VERSION, setting=self.setting, metrics=metrics, curves=curves

@@ -114,6 +114,8 @@ class KindSettings(Schema):
     def shown(self, name: str) -> str:
         if name == "seed":  # what is shown may be public
             return "drawn at random" if self.seed is None else "chosen by the organisers"
+        if name == "max_threshold" and getattr(self, name) is None:
+            return "one that suits the observed risk"
         return super().shown(name)
 
     def as_options(self) -> list[str]:

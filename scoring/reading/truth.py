@@ -56,7 +56,7 @@ def read_truth_table(source: InputFile, columns: Columns, *headings: str) -> Tab
         proposed = propose_columns(table, headings, wanted)
         options = [f'{columns.option_for(own)} "{printable(proposed[own]) or "HEADING"}"' for own in absent]
         keys = ", ".join(columns.option_for(own).removeprefix("--").replace("-", "_") for own in absent)
-        advice = f"Say which is which, such as {' '.join(options)}. In TOML or Python: {keys}."
+        advice = f"Say which is which. To riskboard score: {' '.join(options)}. In a TOML protocol or Python: {keys}."
         raise Refusal(
             f"{table.rows.name}: no line has the headings {', '.join(wanted.values())}. Its columns are "
             f"{listed(table.others(), most=20)}. "

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.files.storage import default_storage
 from django.utils import timezone
+from django.utils.html import strip_tags
 from typer.testing import CliRunner
 
 from leaderboard.models import Release
@@ -344,3 +345,10 @@ def test_nobody_is_told_to_upload_again_to_a_released_round(cast):
     work()
     assert entry.evaluations.filter(state="unfit").exists()
     assert not [each for each in sent_mail() if "Upload again" in each.body]
+
+
+def test_the_record_says_what_competes_and_what_is_censoring_though_neither_is_stated(cast):
+    cast.close_and_release()
+    text = " ".join(strip_tags(browser_of(None).get(cast.page("final/record/")).text.replace("><", "> <")).split())
+    assert "Events that count as censoring 0 Events that compete all others" in text
+    assert "Sealed until" not in text

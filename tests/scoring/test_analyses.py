@@ -212,7 +212,7 @@ def test_without_both_risks_a_landmark_gives_discrimination_from_the_nearest():
     )
     assert found["a"] == {key: expected.report["metrics"][key] for key in ("tauc", "uno_c", "harrell_c")}
     assert "oe_ratio" in found["full"] and not result["left_out"]
-    assert "Differences between groups" in analysis_section(risk_kind(), result, ["a", "full"])
+    assert "Differences between groups" in analysis_section(risk_kind(), result, {"a": 0, "full": -1})
 
 
 def test_entries_in_an_analysis_share_the_grid_that_the_table_states():

@@ -57,7 +57,8 @@ def analyse(
         running = pool.map(lambda analysis: run_analysis(analysis, kind, outcomes, entries), analyses)
         results = list(with_progress(running, "Analysing", len(analyses)))
     title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
-    report = analyses_document(title, note, kind, diagnostics, results, entry_names(files))
+    styles = {each.name: -1 if each.is_reference else place for place, each in enumerate(entries)}
+    report = analyses_document(title, note, kind, diagnostics, results, styles)
     (out / "report.html").write_text(report, encoding="utf-8")
     (out / "results.csv").write_bytes(csv_bytes(tidy_rows(results)))
     (out / "curves.csv").write_bytes(csv_bytes(curve_rows(results)))

@@ -67,6 +67,7 @@ class ProtocolForm(SchemaForm):
         if "rank_by" in names:
             choices = [(each.key, f"{each.label}, {each.best.value}") for each in kind.rankings if each.best]
             self.fields["rank_by"] = forms.ChoiceField(label="Official ranking", choices=choices)
+            self.order_fields(["rank_by"])
 
     def get_kind(self) -> AnyKind:
         return self._kind.with_settings(**self.values())

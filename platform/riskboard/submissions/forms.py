@@ -26,7 +26,7 @@ class UploadForm(forms.Form):
         label="Description (PDF)",
         allow_empty_file=True,
         widget=forms.FileInput({"accept": ".pdf"}),
-        help_text="Cover the method, the training data, the imaging vendors and a contact. For a commercial "
+        help_text="Cover the method, the training data, any imaging vendors and a contact. For a commercial "
         "system, add the company and the product’s version.",
     )
     description_is_public = forms.BooleanField(

@@ -111,7 +111,10 @@ def remove_member(challenge: Challenge, by: User, member_id: int) -> None:
         if not member or not (own == member or (own == roll[0] and own.is_approved)):
             raise Forbidden("Only a team’s captain can remove its members.")
         if team.has_submitted and [each for each in roll if each.is_approved] == [member]:
-            raise Conflict("A team that has submitted must keep a member who is approved, and answers for its entries.")
+            raise Conflict(
+                "A team that has submitted must keep a member who is approved, and answers for its entries. "
+                "To go all the same, choose Leave the challenge."
+            )
         if member != own:
             told = f"The captain removed you from the team {team}."
             member.notice = told if member.is_approved else member.notice

@@ -31,9 +31,9 @@ def instructions(settings: RiskSettings) -> list[str]:
         f"`result.zip` holds `risk.csv`, with the columns `id` and `{heading_for(settings.horizon)}`: each "
         f"subject’s probability, from 0 to 1, of the outcome within {in_years(settings.horizon)}. "
         "Every id of the template appears once, in any order.",
-        "Fill in the template’s other columns too, if you can. Each is the risk within that many years of the time of "
-        "prediction, and a metric or a secondary analysis needs it. You may add more. They are cumulative, "
-        "so they grow with the horizon. "
+        "If the template has other columns, fill those in too where you can. Each is the risk within that many years "
+        "of the time of prediction, and a metric or a secondary analysis needs it. You may add more. "
+        "They are cumulative, so they grow with the horizon. "
         "Keep all the digits that you have, since rounding harms the calibration slope.",
         "An algorithm that gives only shorter horizons, or only a `score` column on any scale, is accepted too. It "
         "enters the organisers’ secondary analyses alone, and does not replace your leaderboard entry.",

@@ -28,10 +28,8 @@ class SurvivalAnalysis(Analysis):
     )
 
     horizon: float | None = Field(None, gt=0, title="Shorter horizon in years")
-    causes: tuple[Label, ...] = Field(
-        (), title="Events that are the outcome", description="Other cancers then compete."
-    )
-    subtype_column: str = Field("", title="Subtype column", description="Cancers of other subtypes compete.")
+    causes: tuple[Label, ...] = Field((), title="Events that are the outcome", description="Other events then compete.")
+    subtype_column: str = Field("", title="Subtype column", description="Outcomes of other subtypes compete.")
     subtype_values: tuple[str, ...] = Field((), title="Subtypes that are the outcome")
     landmark: float | None = Field(
         None,

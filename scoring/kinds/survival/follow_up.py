@@ -20,7 +20,7 @@ def censoring_facts(cohort: SurvivalCohort, horizon: float) -> dict[str, str]:
     return {
         "Competing events before the horizon": f"{outcomes.count(COMPETING):,}",
         "Censored before the horizon": f"{outcomes.count(CENSORED):,}",
-        "Follow-up, median and longest": f"{median:.1f} and {years.max():.1f} years",
+        "Time to event or censoring, median and longest": f"{median:.1f} and {years.max():.1f} years",
         "Observed risk": f"{cohort.observed_risk:.4f}",
         "Uncensored at the horizon, G": " to ".join(sorted({f"{uncensored.min():.3f}", f"{uncensored.max():.3f}"})),
         "Largest censoring weights": ", ".join(f"{w:.3f}" for w in np.unique(weight[weight > 0].round(3))[:-4:-1]),

@@ -5,6 +5,7 @@ from pydantic import Field, model_validator
 
 from scoring.events import Label, codes_of
 from scoring.kinds.settings import AS_WRITTEN, IF_UNUSUAL, KindSettings, TopShares
+from scoring.schema import as_text
 
 Years = Annotated[float, Field(gt=0, le=100)]
 PER_YEAR = {"years": 1, "months": 12, "days": 365.25}
@@ -26,7 +27,10 @@ class SurvivalSettings(KindSettings):
         (), title="Events that count as censoring", description="Beside the code 0."
     )
     competing_codes: tuple[Label, ...] = Field(
-        (), title="Events that compete", description="All others do. Name one only if it is taken for a slip."
+        (),
+        title="Events that compete",
+        description="All others compete, named or not. Name a word here only if a truth is refused because it "
+        "looks like a typing error.",
     )
     event_names: dict[Label, str] = Field({}, title="What each event code means")
     top_shares: TopShares = ()
@@ -58,6 +62,14 @@ class SurvivalSettings(KindSettings):
     @property
     def truth_columns(self) -> list[str]:
         return [name for name in (self.censoring_strata, *self.censoring_covariates) if name]
+
+    def shown(self, name: str) -> str:
+        """With what holds unstated, or the public record would say that nothing competes."""
+        if name == "censor_codes" and 0 not in (*self.causes, *self.competing_codes):
+            return as_text(tuple(dict.fromkeys((0, *self.censor_codes))))
+        if name == "competing_codes":
+            return f"all others, such as {as_text(self.competing_codes)}" if self.competing_codes else "all others"
+        return super().shown(name)
 
     def name_of(self, label: int | str) -> str:
         return self.event_names.get(label) or (label if isinstance(label, str) else f"event {label}")

@@ -23,3 +23,6 @@ class YesOrNoSettings(KindSettings):
         if set(codes_of(self.causes)) & set(codes_of(self.control_codes)):
             raise ValueError("A value cannot mean both yes and no.")
         return self
+
+    def shown(self, name: str) -> str:
+        return "all others" if name == "control_codes" and not self.control_codes else super().shown(name)

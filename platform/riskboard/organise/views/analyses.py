@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_POST
 
-from leaderboard.analyses import is_outdated, is_post_hoc, start_analyses
+from leaderboard.analyses import is_outdated, is_post_hoc, start_analyses, styles_of
 from leaderboard.documents.analyses import analyses_document, analysis_section, participation_section
 from leaderboard.documents.spreadsheet import csv_bytes
 from leaderboard.models import AnalysisRun
@@ -96,15 +96,11 @@ def _to_analyses(task: Task) -> HttpResponse:
 def analysis(request: HttpRequest, round: Round, pk: int) -> HttpResponse:
     run = get_object_or_404(AnalysisRun, round=round)
     result = get_object_or_404(run.jobs, pk=pk, state=Job.State.DONE).result
-    section = mark_safe(analysis_section(run.version.get_seeded_kind(), result, _names(run)))
+    section = mark_safe(analysis_section(run.version.get_seeded_kind(), result, styles_of(run)))
     if run.participation and pk == run.jobs.values_list("pk", flat=True).first():
         section += mark_safe(participation_section(run.participation))
     context = {"challenge": round.challenge, "round": round, "section": section, "is_outdated": is_outdated(run)}
     return render(request, "organise/analysis.html", context)
-
-
-def _names(run: AnalysisRun) -> list[str]:
-    return [name for name, _ in run.entries]
 
 
 def _finished(round: Round) -> tuple[AnalysisRun, list[AnalysisResult]]:
@@ -125,7 +121,7 @@ def report(request: HttpRequest, round: Round) -> HttpResponseBase:
     title = f"{round.challenge}: {round}"
     note = f"Run on {in_utc(run.started_at)}, with {run.version} of the round."
     document = analyses_document(
-        title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, _names(run), run.participation
+        title, note, kind, diagnose(kind, truths.load(run.truth, kind)), results, styles_of(run), run.participation
     )
     return attachment(f"{round.file_stem}-report.html", document.encode())
 
