@@ -5,7 +5,7 @@ import os
 import platform
 import sys
 
-PARTS = ("offline", "online", "crowd", "rush", "designs", "coverage", "probing")
+PARTS = ("offline", "online", "study", "crowd", "rush", "designs", "coverage", "probing")
 
 if unknown := set(sys.argv[1:]) - set(PARTS):
     sys.exit(f"Unknown: {', '.join(unknown)}. The parts are {', '.join(PARTS)}.")

@@ -26,7 +26,8 @@ def run() -> None:
             site.populate(frame, teams=500)
             site.wait_until(site.upload(zipped(frame)).json()["id"])
             site.run("python", Path(__file__).with_name("crowding.py"))
-            results.append(_pages(site, zipped(shuffled(frame, 1))) | _in_browser(site))
+            uploads = [zipped(shuffled(frame, seed)) for seed in range(1, 6)]
+            results.append(_pages(site, uploads) | _in_browser(site))
     heading("500 teams with 10,000 submissions", "what", EMBEDDED, PRODUCTION)
     for what in results[0]:
         row(what, *(result[what] for result in results))
@@ -48,7 +49,7 @@ def _get(site: Any, path: str, headers: dict[str, str], times: int = 1) -> list[
     return taken
 
 
-def _pages(site: Any, another_upload: bytes) -> dict[str, str]:
+def _pages(site: Any, uploads: list[bytes]) -> dict[str, str]:
     with browser_on(site, signed_in=True) as page:
         session = {"Cookie": "; ".join(f"{cookie['name']}={cookie['value']}" for cookie in page.context.cookies())}
 
@@ -60,11 +61,13 @@ def _pages(site: Any, another_upload: bytes) -> dict[str, str]:
             list(pool.map(partial(_get, site, BOARD, {}), [REQUESTS_EACH] * CONNECTIONS))
 
     _get(site, BOARD, {})
-    key = site.upload(another_upload).json()["id"]
-    to_score = seconds(partial(site.wait_until, key, every=0.05))
-    first = _get(site, BOARD, {})[0]
-    if key not in site.http.get(BOARD).text:
-        raise RuntimeError("The page is stale.")
+    waits = []
+    for upload in uploads:
+        key = site.upload(upload).json()["id"]
+        waits.append((seconds(partial(site.wait_until, key, every=0.05)), _get(site, BOARD, {})[0]))
+        if key not in site.http.get(BOARD).text:
+            raise RuntimeError("The page is stale.")
+    to_score, first = map(statistics.median, zip(*waits, strict=True))
     return {
         "one more upload, accepted to scored": f"{to_score:.2f} s",
         "the first view after it": f"{first:.2f} s",
