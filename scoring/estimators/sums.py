@@ -51,7 +51,7 @@ def tally(counts: Counts, classes: Classes) -> Floats:
     (drawn, weight), (subjects, target, size) = counts, classes
     sums = zero_table(size, weight)
     for k in range(len(subjects)):
-        add_to(sums, target[k], load(drawn, subjects[k]) * weight[subjects[k]])
+        add_to(sums, target[k], load_ahead(drawn, subjects, k) * weight[subjects[k]])
     return sums.astype(np.float64)
 
 
@@ -101,7 +101,7 @@ def spread(counts: Counts, sharing: NodeShares, table: SubjectValues | None = No
     for j in range(len(bounds) - 1):
         first = second = third = zeros(shares)
         for k in range(bounds[j], bounds[j + 1]):
-            s, mass = float(weight[places[k]]), load(drawn, places[k]) * 1.0
+            s, mass = float(weight[places[k]]), load_ahead(drawn, places, k) * 1.0
             if table is not None:
                 s, mass = s * (rows[k] != ZERO), mass * load_ahead(table.values, known, k)
             first = first + mass * (shares[k, 0] * s)

@@ -2,6 +2,7 @@
 
 import io
 import re
+import shutil
 import struct
 import zipfile
 import zlib
@@ -81,11 +82,13 @@ class Archive:
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise Refusal(f"{self.name} is compressed by a method other than the usual Deflate. {ZIP_AGAIN}.")
         check_size(f"{_base_name(member)}, once unpacked,", member.file_size, self.allowance.size)
+        unpacked = io.BytesIO()
         try:
             with archive.open(member) as file:
-                return file.read(member.file_size)  # no more is unpacked, even if the stated size is false
+                shutil.copyfileobj(file, unpacked)  # zipfile counts, and stops at the stated size even if that is false
         except DAMAGE as error:
             raise self._damaged() from error
+        return unpacked.getvalue()
 
     def _damaged(self) -> Refusal:
         return Refusal(f"{self.name} is damaged or was cut short. {ZIP_AGAIN}.")

@@ -30,6 +30,9 @@ def matching(cells: Cells, pattern: str) -> Booleans:
 
 def positions(cells: Cells, among: Cells) -> Integers:
     """Where each cell is found, or -1."""
+    if len(among) > 1000 > len(cells):  # Arrow would make a table of all the others, to look up a few
+        present = np.flatnonzero(flags(pc.is_in(among, cells)))
+        return np.append(present, -1).take(np.asarray(pc.index_in(cells, among.take(present)).fill_null(-1)))
     return np.array(pc.index_in(cells, among).fill_null(-1), dtype=np.int64)
 
 

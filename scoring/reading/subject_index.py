@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.arrays import Booleans, Integers
@@ -34,7 +35,7 @@ class SubjectIndex:
     @cached_property
     def name_of_row(self) -> Integers:
         """Each row's place among the names."""
-        return positions(as_cells(self.ids.iloc[:, 0].to_numpy()), self._names)
+        return np.asarray(self._encoded.indices, np.int64)
 
     @property
     def allowance(self) -> CsvLimits:
@@ -43,8 +44,8 @@ class SubjectIndex:
 
     def find_names(self, cells: Cells) -> tuple[Integers, Booleans]:
         """Each cell's place among the names or -1, and whether it took undoing a spreadsheet's changes."""
-        follows_template = cells.equals(self._names)
-        found = np.arange(len(cells)) if follows_template else positions(cells, self._names)
+        follows_template = cells.equals(self._first_column)
+        found = self.name_of_row.copy() if follows_template else positions(cells, self._names)
         inexact = found < 0
         if inexact.any():
             forms, owners = self._short_forms
@@ -55,8 +56,16 @@ class SubjectIndex:
         return " ".join([quoted(self.ids.iloc[row].iloc[0]), *self.ids.iloc[row].iloc[1:]])
 
     @cached_property
+    def _first_column(self) -> Cells:
+        return as_cells(self.ids.iloc[:, 0].to_numpy())
+
+    @cached_property
+    def _encoded(self) -> pa.DictionaryArray:
+        return self._first_column.dictionary_encode()
+
+    @property
     def _names(self) -> Cells:
-        return as_cells(self.ids.iloc[:, 0].to_numpy()).unique()
+        return self._encoded.dictionary
 
     @cached_property
     def _short_forms(self) -> tuple[Cells, Integers]:

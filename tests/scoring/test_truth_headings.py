@@ -88,7 +88,7 @@ def test_a_column_headed_censored_is_read_as_stated():
         (
             truth_of(FRAME).rename(columns={"event": "status"}),
             {},
-            'such as --event-column "status". In TOML or Python: event_column',
+            'score: --event-column "status". In a TOML protocol or Python: event_column',
         ),
         (as_registry(FRAME), HEADINGS | {"time_column": "OS_YEAR"}, '--time-column "os_years"'),
         (as_registry(FRAME), HEADINGS | {"time_column": "OS_STATUS"}, "One column cannot serve twice"),

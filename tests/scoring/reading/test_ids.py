@@ -6,6 +6,7 @@ import pytest
 
 from scoring.kinds.detection import files as detection
 from scoring.kinds.risk import files as risk
+from scoring.reading.cells import as_cells, positions
 from scoring.reading.subject_index import SubjectIndex
 from tests.kinds import RISK
 from tests.scoring.reading.files import EXAMS, as_lists, cause, causes, id_roster, read_risks, source
@@ -66,3 +67,11 @@ def test_a_filled_in_template_matches_whether_or_not_the_apostrophe_survives(apo
     header, *rows = risk.write_template(ids, [5]).decode().replace("'=", apostrophe + "=").splitlines()
     text = "\n".join([header, *(f"{row}{number}%" for number, row in enumerate(rows))])
     assert as_lists(read_risks(text, SubjectIndex(ids))) == {5: [number / 100 for number in range(len(ids))]}
+
+
+@pytest.mark.parametrize("known", [50, 5000])
+def test_a_few_cells_are_found_among_few_or_many(known):
+    among = as_cells([f"n{number}" for number in range(known)])
+    assert positions(as_cells(["n49", "other", "n3", "n49"]), among).tolist() == [49, -1, 3, 49]
+    assert positions(as_cells(["other"]), among).tolist() == [-1]
+    assert positions(as_cells([]), among).tolist() == []
