@@ -348,6 +348,7 @@ def test_nobody_is_told_to_upload_again_to_a_released_round(cast):
 
 
 def test_the_record_says_what_competes_and_what_is_censoring_though_neither_is_stated(cast):
+    cast.submit(cast.member)
     cast.close_and_release()
     text = " ".join(strip_tags(browser_of(None).get(cast.page("final/record/")).text.replace("><", "> <")).split())
     assert "Events that count as censoring 0 Events that compete all others" in text
