@@ -59,3 +59,15 @@ def test_the_sweep_finishes_a_deletion_that_was_committed_and_no_other(cast, mon
     storage.delete_on_commit([in_use, let_go])
     sweep()
     assert default_storage.exists(in_use) and not default_storage.exists(let_go)
+
+
+def test_a_truth_that_an_upgrade_refuses_is_quoted_on_its_page_and_in_no_mail_or_log(cast, monkeypatch):
+    def refuse(*_):
+        raise Refusal('line 2, id "qzx17", event "1"')
+
+    monkeypatch.setattr(versions, "SCORING_VERSION", "99")
+    monkeypatch.setattr(truths, "load", refuse)
+    versions.adopt_scoring_version()
+    told = [each.body for each in sent_mail()] + [each.text for each in cast.challenge.log.all()]
+    assert sum("not being scored" in text for text in told) == 2 and not any("qzx17" in text for text in told)
+    assert "qzx17" in browser_of(cast.organiser).get(reverse("truth", args=cast.round().url_args)).text

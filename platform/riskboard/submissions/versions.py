@@ -140,15 +140,16 @@ def adopt_scoring_version() -> None:
     for task in Task.objects.filter(pk__in=outdated.values("task")):
         try:
             update_versions(task, None, task.get_kind(), reason=UPGRADED)
-        except Refusal as refusal:  # the site must start, or nobody could mend it
-            _tell_not_upgraded(task, refusal)
+        except Refusal:  # the site must start, or nobody could mend it
+            _tell_not_upgraded(task)
 
 
-def _tell_not_upgraded(task: Task, refusal: Refusal) -> None:
+def _tell_not_upgraded(task: Task) -> None:
+    """Without the cause, which may quote rows of the truth: mail leaves the site, and the log outlasts the data."""
     challenge = task.challenge
     text = (
         f"Uploads{task.qualifier} are not being scored, since scoring version {SCORING_VERSION} cannot use a truth. "
-        f"{refusal} Correct the truth or the protocol; each start of the site also tries again."
+        "Its round’s truth page says why. Correct the truth or the protocol; each start of the site also tries again."
     )
     log.error("Task %s of %s was not moved to scoring version %s", task.name, challenge.slug, SCORING_VERSION)
     if not challenge.log.filter(text=text).exists():
