@@ -57,30 +57,31 @@ class CoxCensoring:
             self._fitted = np.exp(self._z @ model.coefficients)[self._pattern]
             self._covariates = self._z[self._pattern].T.copy()
             counts = sample.block(0).counts
-            least = np.exp(-self._fitted_hazard(counts)[-1, 0] * self._fitted.max())
-            self._score_at_fit = self._score(counts)[:, :1]
+            hazard = self._fitted_hazard(counts, tally(counts, self._censored_by_step))
+            least = np.exp(-hazard[-1, 0] * self._fitted.max())
+            self._score_at_fit = self._score(counts, hazard)[:, :1]
         if not least >= LEAST_CHANCE:
             raise Refusal(
                 "By the censoring model, some subjects have next to no chance of being followed to the horizon, so "
                 "no weight can stand in for them. Drop the covariate that decides this, such as the date of entry."
             )
 
-    def _fitted_hazard(self, counts: Counts) -> Floats:
-        leaving = tally(Counts(counts.drawn, counts.weight * self._fitted), self._by_step)
-        return _hazard(tally(counts, self._censored_by_step), leaving)
+    def _fitted_hazard(self, counts: Counts, censorings: Floats) -> Floats:
+        return _hazard(censorings, tally(Counts(counts.drawn, counts.weight * self._fitted), self._by_step))
 
-    def _score(self, counts: Counts) -> Floats:
+    def _score(self, counts: Counts, fitted_hazard: Floats) -> Floats:
         """The partial likelihood's gradient at the fitted β: Σ count x Z x martingale residual."""
-        hazard, censored = SubjectValues(self._step, self._fitted_hazard(counts)), counts.take(self._censored)
+        hazard, censored = SubjectValues(self._step, fitted_hazard), counts.take(self._censored)
         return np.array(
             [dot(censored, z[self._censored]) - dot(counts, z * self._fitted, hazard) for z in self._covariates]
         )
 
     def weights(self, counts: Counts) -> Weights:
-        theta = self._z @ (self._beta + self._variance @ (self._score(counts) - self._score_at_fit))
+        censorings = tally(counts, self._censored_by_step)
+        score = self._score(counts, self._fitted_hazard(counts, censorings))
+        theta = self._z @ (self._beta + self._variance @ (score - self._score_at_fit))
         np.exp(theta, out=theta)  # in place, here and below: there may be as many patterns as subjects
-        leaving = weigh(counts, SubjectValues(self._pattern, theta), self._by_step)
-        hazard = _hazard(tally(counts, self._censored_by_step), leaving)
+        hazard = _hazard(censorings, weigh(counts, SubjectValues(self._pattern, theta), self._by_step))
         inverse = np.empty((len(self._with_weight), BLOCK))
         _multiply(SubjectValues(self._step, hazard), SubjectValues(self._pattern, theta), self._with_weight, inverse)
         np.exp(inverse, out=inverse)

@@ -23,8 +23,6 @@ def analyse(
     task: Annotated[str, Option(help="Its short name, if the challenge has several. The default is the first.")] = "",
 ) -> None:
     """Run a challenge's primary and secondary analyses, and write the report."""
-    from concurrent.futures import ThreadPoolExecutor
-
     from leaderboard.documents.analyses import analyses_document
     from leaderboard.documents.spreadsheet import csv_bytes
     from scoring.analyses.diagnostics import diagnose
@@ -32,7 +30,6 @@ def analyse(
     from scoring.analyses.plan import read_plan
     from scoring.analyses.results import run_analysis
     from scoring.analyses.tidy import curve_rows, tidy_rows
-    from scoring.estimators.threads import thread_count
     from scoring.kinds.analysis import PRIMARY
     from scoring.reading.input_file import InputFile
     from scoring.reading.subject_index import SubjectIndex
@@ -53,9 +50,7 @@ def analyse(
         kind = kind.with_settings(baseline=next(each.name for each in entries if each.is_reference))
     out.mkdir(parents=True, exist_ok=True)
     analyses = [plan.kind.analysis(PRIMARY), *plan.analyses]
-    with ThreadPoolExecutor(min(thread_count(), 2)) as pool:  # one alone leaves cores idle between its passes
-        running = pool.map(lambda analysis: run_analysis(analysis, kind, outcomes, entries), analyses)
-        results = list(with_progress(running, "Analysing", len(analyses)))
+    results = [run_analysis(analysis, kind, outcomes, entries) for analysis in with_progress(analyses, "Analysing")]
     title, note = str(whole.rest.get("title", challenge.stem)), f"Run offline on {truth.name}."
     styles = {each.name: -1 if each.is_reference else place for place, each in enumerate(entries)}
     report = analyses_document(title, note, kind, diagnostics, results, styles)
@@ -81,9 +76,8 @@ def verify(
         except (OSError, zipfile.BadZipFile) as error:
             raise Refusal(f"{name} cannot be read from {export}: {error}") from None
 
-    if not (
-        (export if export.is_dir() or not zipfile.is_zipfile(export) else zipfile.Path(export)) / MANIFEST
-    ).exists():
+    contents = zipfile.Path(export) if zipfile.is_zipfile(export) else export
+    if not (contents / MANIFEST).exists():
         raise Refusal(f"{export} has no {MANIFEST}. Only the export of a release has one, and can be verified.")
     exported = read_manifest(read(MANIFEST))
     published = read_manifest(manifest.read_bytes()) if manifest else exported

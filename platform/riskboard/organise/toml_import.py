@@ -3,7 +3,7 @@
 Whatever the file names becomes as the file says. What it does not name is never removed.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from copy import copy
 from pathlib import Path
 from typing import NamedTuple
@@ -18,7 +18,7 @@ from riskboard.challenges.content import declare_analysis, offer_download, remov
 from riskboard.challenges.models import Challenge, Page, Task
 from riskboard.organise import forms, structure
 from riskboard.organise.round_forms import TaskTitleForm
-from riskboard.organise.toml_rounds import RoundLoader
+from riskboard.organise.toml_rounds import RoundLoader, say_kept
 from riskboard.organise.toml_schema import ChallengeFile, Details
 from riskboard.support.storage import sha256_of
 from riskboard.teams.invitations import become_organiser
@@ -81,7 +81,7 @@ def _update(challenge: Challenge, given: ChallengeFile, say: Say) -> None:
         raise Refusal(f"slug: The challenge “{challenge.slug}” already exists, and has other organisers.")
     for user in named - present:
         become_organiser(challenge, user)
-    _say_kept(say, "organiser", (user.email for user in present - named))
+    say_kept(say, "organiser", (user.email for user in present - named))
     details = given.model_dump(include=set(Details.model_fields))
     details |= {name: getattr(challenge, name) for name in TEXTS - given.model_fields_set}
     form = forms.DetailsForm(details, instance=copy(challenge))
@@ -97,7 +97,7 @@ def _update(challenge: Challenge, given: ChallengeFile, say: Say) -> None:
 def _load_tasks(challenge: Challenge, plan: Plan, say: Say) -> dict[str, Task]:
     """Their protocols come later, with the truths that these must fit."""
     tasks = {task.name: task for task in challenge.tasks.all()}
-    _say_kept(say, "task", tasks.keys() - plan.tasks.keys())
+    say_kept(say, "task", tasks.keys() - plan.tasks.keys())
     for name, wanted in plan.tasks.items():
         _require_valid(TaskTitleForm({"title": wanted.title or name}))
         if name not in tasks:
@@ -117,7 +117,7 @@ def _load_analyses(task: Task, plan: Plan, name: str, say: Say) -> None:
             replaced = next((each for each in unmatched if each.analysis.name == analysis.name), None)
             unmatched = [each for each in unmatched if each != replaced]
             declare_analysis(task, None, analysis, replaced)
-    _say_kept(say, "analysis", map(str, unmatched))
+    say_kept(say, "analysis", map(str, unmatched))
 
 
 def _load_content(challenge: Challenge, given: ChallengeFile, folder: Path, say: Say) -> None:
@@ -129,7 +129,7 @@ def _load_content(challenge: Challenge, given: ChallengeFile, folder: Path, say:
             form = forms.PageForm(content.model_dump(), instance=stored or Page(challenge=challenge))
             _require_valid(form)
             save_content(form.instance, None)
-    _say_kept(say, "page", map(str, pages))
+    say_kept(say, "page", map(str, pages))
 
     downloads = list(challenge.downloads.all())
     for offered in given.downloads:
@@ -146,7 +146,7 @@ def _load_content(challenge: Challenge, given: ChallengeFile, folder: Path, say:
             remove_content(earlier, None)
         if unopened := offer_download(challenge, None, offered.title, offered.url, file):
             say(f"Riskboard could not look inside {listed(unopened)} for sealed outcomes.")
-    _say_kept(say, "download", (each.title for each in downloads if each.url))
+    say_kept(say, "download", (each.title for each in downloads if each.url))
 
 
 def _is_same(stored: object, given: object) -> bool:
@@ -154,11 +154,6 @@ def _is_same(stored: object, given: object) -> bool:
     if isinstance(stored, str) and isinstance(given, str):
         return stored.strip().splitlines() == given.strip().splitlines()
     return stored == given
-
-
-def _say_kept(say: Say, what: str, names: Iterable[str]) -> None:
-    for name in sorted(names):
-        say(f"The file does not name the {what} “{name}”, which stays. Remove it on the site if it should go.")
 
 
 def _require_valid(form: BaseForm) -> None:

@@ -1,6 +1,6 @@
 """The rounds of a TOML file: their settings, dates, truths and reference entries."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -24,6 +24,11 @@ from scoring.refusal import Refusal
 from scoring.reports.manifest import sha256
 
 
+def say_kept(say: Callable[[str], None], what: str, names: Iterable[str]) -> None:
+    for name in sorted(names):
+        say(f"The file does not name the {what} “{name}”, which stays. Remove it on the site if it should go.")
+
+
 @dataclass
 class RoundLoader:
     challenge: Challenge
@@ -36,8 +41,7 @@ class RoundLoader:
     def load(self, tasks: dict[str, Task]) -> None:
         """`tasks` are those that the file names."""
         tables, before = self.given.rounds, self._exposure()
-        for name in sorted(self.challenge.rounds.exclude(name__in=tables).values_list("name", flat=True)):
-            self.say(f"The file does not name the round “{name}”, which stays. Remove it on the site if it should go.")
+        say_kept(self.say, "round", self.challenge.rounds.exclude(name__in=tables).values_list("name", flat=True))
         names = {task: [name for name in tables if self._task_of(name, tasks) == task] for task in tasks.values()}
         for task, own in names.items():
             is_first = task == self.challenge.tasks.first()
