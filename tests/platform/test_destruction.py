@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.core.files.storage import default_storage
+from django.urls import reverse
 
 from riskboard.challenges.schedule import close_round, schedule_round
 from riskboard.organise.destruction import destroy_data
@@ -88,3 +89,9 @@ def test_files_that_the_storage_keeps_are_reported_and_swept_later(finished, mon
     assert default_storage.exists(truth)
     sweep()
     assert not default_storage.exists(truth)
+
+
+def test_the_page_of_a_destroyed_truth_offers_no_repair(finished):
+    destroy_data(finished.challenge, finished.organiser, "Ended")
+    reply = browser_of(finished.organiser).get(reverse("truth", args=finished.round().url_args))
+    assert reply.status_code == 410 and "repairs" not in reply.text

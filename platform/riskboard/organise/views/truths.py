@@ -13,6 +13,7 @@ from leaderboard.documents.analyses import diagnostics_section
 from riskboard.accounts.users import current_user
 from riskboard.challenges import truths
 from riskboard.challenges.access import find_task, organisers_only, under_lock
+from riskboard.challenges.audit import require_data
 from riskboard.challenges.disclosure import exposure_of, warning_for
 from riskboard.challenges.models import Challenge, Round, TruthFile
 from riskboard.organise.forms import TruthForm
@@ -21,6 +22,7 @@ from riskboard.organise.protocol_forms import ProtocolForm
 from riskboard.organise.truth_forms import ConfirmTruthForm
 from riskboard.submissions.models import Submission
 from riskboard.submissions.versions import changes_to, check_update, remove_truth, update_versions
+from riskboard.support.errors import StorageFailure
 from riskboard.support.forms import bind_form, input_file, show_refusals
 from riskboard.support.stale_forms import reject_if_stale, require_not_stale
 from riskboard.support.uploads import accepts_up_to
@@ -67,6 +69,7 @@ def remove(request: HttpRequest, round: Round) -> HttpResponse:
 @accepts_up_to(lambda **address: TRUTH_BYTES)
 @organisers_only
 def truth(request: HttpRequest, round: Round) -> HttpResponse:
+    require_data(round.challenge)
     if round.follows:
         return redirect("truth", *round.follows.url_args)
     form = bind_form(request, TruthForm)
@@ -77,6 +80,8 @@ def truth(request: HttpRequest, round: Round) -> HttpResponse:
     context: dict[str, object] = {"challenge": round.challenge, "round": round, "form": form}
     try:
         context["understood"] = round.truth and _summary(round.get_kind(), round.truth)
+    except StorageFailure:  # an outage is no fault of the truth's
+        raise
     except Refusal as refusal:  # the form must still be there, since a new upload is the repair
         context["causes"] = refusal.causes
     return render(request, "organise/truth.html", context)
